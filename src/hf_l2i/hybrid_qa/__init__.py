@@ -1,0 +1,1 @@
+"""Hypothetical question answering. Flat, and importing only its siblings, since it travels as remote code."""

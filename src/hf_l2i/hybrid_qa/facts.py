@@ -1,0 +1,156 @@
+"""Facts: the numbers of a table, a text or a question, each with what is known about it."""
+
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from .quantities import MONTH, Mention, find_quantities, is_year, parse_cell, stated_scale
+from .tables import Cell, Row, Table, names_total
+from .words import year_words, years
+
+_PERCENT_COLUMN = re.compile(r"%|\bpercent(?:age)?\b", re.IGNORECASE)
+_PERCENT_ROW = re.compile(r"\(%\)|(?<![\d\s])\s?%|^%|\bpercent(?:age)? of\b|\(percent", re.IGNORECASE)
+_EXCEPTION = re.compile(r"\b(?:except|excluding|other than)\b.*", re.IGNORECASE)
+_PER_UNIT = re.compile(r"\bper[ -](?:\w+ ){0,2}(?:share|unit)\b|\bEPS\b|\b(?:exercise|share) price", re.IGNORECASE)
+_SHARE_COUNT = re.compile(r"\bshares\b", re.IGNORECASE)
+_EITHER_SIGN = re.compile(r"\([a-z ]+\)|\b(?:profit|earnings|gains?|change)\b|^(?:net|operating) income", re.IGNORECASE)
+_DATE_WORDS = re.compile(rf"\b(?:{MONTH}|fy|f|q|years?|ended|as|of|at|fiscal|restated)\b|\d+|[\W_]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One number. Its `id` is stable in the whole document: "r3c1", "p0:57" (paragraph, offset) or "q:12"."""
+
+    id: str
+    source: Literal["table", "text", "question"]
+    text: str
+    value: Decimal
+    scale: str
+    period: int | None = None
+    # For a cell.
+    row: Row | None = field(default=None, compare=False, repr=False)
+    column: int | None = None
+    # True on a line that shows a cost as negative throughout, so that a rise makes it more negative.
+    negated: bool = False
+    # For a number in a text or a question: offsets into its paragraph, or into the question.
+    paragraph: int | None = None
+    start: int = 0
+    end: int = 0
+
+    @property
+    def row_index(self) -> int | None:
+        return self.row.index if self.row else None
+
+    @property
+    def row_label(self) -> str:
+        return self.row.label if self.row else ""
+
+    @property
+    def section(self) -> str:
+        return " ".join(cell.text for cell in self.row.sections) if self.row else ""
+
+    @property
+    def header_path(self) -> tuple[Cell, ...]:
+        return self.row.headers[self.column] if self.row and self.column else ()
+
+    @property
+    def column_label(self) -> str:
+        """The header path without its unit lines."""
+        named = [cell.text for cell in self.header_path if years(cell.text) or not stated_scale(cell.text)]
+        return " ".join(named or [cell.text for cell in self.header_path])
+
+    @property
+    def measure(self) -> str:
+        """What the column measures once dates are taken out, so that one line's years can be told from its changes."""
+        return _DATE_WORDS.sub("", _DATE_WORDS.sub(" ", self.header_path[-1].text)).lower() if self.header_path else ""
+
+    @property
+    def in_total_column(self) -> bool:
+        return any(names_total(cell.text) for cell in self.header_path[-1:])
+
+
+def table_facts(table: Table, default_scale: str) -> list[Fact]:
+    """The numeric cells, row by row. `default_scale` applies where the table states none."""
+    table_scale = next(filter(None, (stated_scale(note.text) for note in table.notes)), default_scale)
+    facts = []
+    for row in table.rows:
+        quantities = [(cell, quantity) for cell in row.cells[1:] if (quantity := parse_cell(cell.text))]
+        signs = [quantity.value < 0 for _, quantity in quantities if quantity.value and quantity.scale != "percent"]
+        negated = bool(signs) and all(signs) and not _EITHER_SIGN.search(row.label)
+        for cell, quantity in quantities:
+            header = [above.text for above in reversed(row.headers[cell.column])]
+            sections = [above.text for above in reversed(row.sections)]
+            dates = next(filter(None, map(years, [*header, row.label, *sections])), [])
+            facts.append(
+                Fact(
+                    id=f"r{cell.row}c{cell.column}",
+                    source="table",
+                    text=cell.text,
+                    value=quantity.value,
+                    scale=quantity.scale or _cell_scale(cell.text, row.label, header, sections, table_scale),
+                    period=max(dates, default=None),
+                    row=row,
+                    column=cell.column,
+                    negated=negated and quantity.scale != "percent",
+                )
+            )
+    return facts
+
+
+def sentence_facts(sentence: str, paragraph: int, offset: int) -> list[Fact]:
+    """The numbers of a sentence that starts at `offset` in its paragraph. Years date them, and are not facts."""
+    mentions = [m for m in find_quantities(sentence) if not is_year(sentence[m.start : m.end])]
+    return [
+        Fact(
+            id=f"p{paragraph}:{offset + mention.start}",
+            source="text",
+            text=sentence[mention.start : mention.end],
+            value=mention.quantity.value,
+            scale=mention.quantity.scale,
+            period=_period(sentence, mention, mentions),
+            paragraph=paragraph,
+            start=offset + mention.start,
+            end=offset + mention.end,
+        )
+        for mention in mentions
+    ]
+
+
+def question_facts(question: str) -> list[Fact]:
+    """The numbers of a question: premises and thresholds. "2000" may be either or a year, so years stay."""
+    return [
+        Fact(
+            id=f"q:{mention.start}",
+            source="question",
+            text=question[mention.start : mention.end],
+            value=mention.quantity.value,
+            scale=mention.quantity.scale,
+            start=mention.start,
+            end=mention.end,
+        )
+        for mention in find_quantities(question)
+    ]
+
+
+def _cell_scale(text: str, label: str, header: list[str], sections: list[str], table_scale: str) -> str:
+    header = [_EXCEPTION.sub("", line) for line in header]
+    is_money = any(sign in text for sign in "$€£")
+    if not is_money and (_PERCENT_ROW.search(label) or any(map(_PERCENT_COLUMN.search, header[-2:] + header[:1]))):
+        return "percent"
+    if own_scale := stated_scale(label):
+        return own_scale
+    context = [label, *header[:1], *(_EXCEPTION.sub("", line) for line in sections[:1])]
+    if any(map(_PER_UNIT.search, context)) and not _SHARE_COUNT.search(label):
+        return ""
+    return next(filter(None, map(stated_scale, [*header, *sections])), table_scale)
+
+
+def _period(sentence: str, mention: Mention, mentions: list[Mention]) -> int | None:
+    dates = year_words(sentence)
+    if not dates:
+        return None
+    alike = [other for other in mentions if other.quantity.scale == mention.quantity.scale]
+    if len(alike) == len(dates):  # "$1 million and $2 million in 2019 and 2018, respectively"
+        return int(dates[alike.index(mention)].stem)
+    return int(min(dates, key=lambda date: abs(date.start - mention.end)).stem)

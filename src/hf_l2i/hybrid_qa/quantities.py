@@ -1,0 +1,149 @@
+"""Numbers as financial documents write them: signs, separators, currencies and scale words."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+SCALES = ("", "thousand", "million", "billion", "percent")
+MULTIPLIERS = {"": Decimal(1), "thousand": Decimal(10**3), "million": Decimal(10**6), "billion": Decimal(10**9)}
+
+_SCALE_SUFFIXES = {
+    **dict.fromkeys(("k", "thousand", "thousands"), "thousand"),
+    **dict.fromkeys(("m", "mm", "mn", "mln", "million", "millions"), "million"),
+    **dict.fromkeys(("b", "bn", "billion", "billions"), "billion"),
+}
+_NUMBER_WORDS = {
+    word: value
+    for value, word in enumerate(
+        ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+    )
+} | {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_CURRENCY = r"(?:(?:US|NT|HK|A|C|S)?[$€£¥₹]|(?:RMB|USD|EUR|GBP|HKD|CHF)(?=[\s\d(]))"
+_DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
+_SCALE_WORD = r"(?:thousand|million|billion)s?|mln|mn|mm|bn"
+_PERCENT = r"%(?:\s?points?\b)?|percentage\spoints?\b|per\s?cent\b|pct\b|pp\b|p?pts?\b\.?"
+_BASIS_POINTS = r"bps\b|basis\spoints?\b"
+
+_CELL = re.compile(
+    rf"""(?P<before>(?:{_CURRENCY}|[\s(+\-−–])*)
+    (?P<digits>{_DIGITS})
+    (?P<after>[\s)]*)
+    (?:(?P<percent>{_PERCENT})|(?P<points>{_BASIS_POINTS})|(?P<scale>{_SCALE_WORD}|[kmb])
+       |[pcx€£$]|cents?|(?:year|month|day|week)s?)?
+    (?P<close>\s*\))?
+    (?:\s*(?:\*+|\(\w\)))*""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_DASH = re.compile(rf"(?:{_CURRENCY})?\s*(?:[-−–—]+|nil)\s*(?P<percent>%)?", re.IGNORECASE)
+_IN_TEXT = re.compile(
+    rf"""(?<![\w.])
+    (?P<before>(?:(?<![%)])[-−–])?(?:\(?{_CURRENCY}\s*)?\(?[-−]?)
+    (?P<digits>{_DIGITS}|(?:{"|".join(_NUMBER_WORDS)})\b)
+    (?P<after>\))?
+    (?:\s?(?P<percent>{_PERCENT})
+      |\s?(?P<points>{_BASIS_POINTS})
+      |\s*(?P<aside>\(in\s)?(?P<scale>{_SCALE_WORD})\b(?(aside)\))
+      |(?:\s?[$€£]|\s(?=[km]\b))?(?P<letter>[kmb])\b
+      |(?:x|p|c)\b
+      |(?![^\W_]|[.,]\d))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_YEAR = re.compile(r"19[89]\d|20[0-4]\d")
+_MONTH_BEFORE = re.compile(rf"\b{MONTH}\.?\s$", re.IGNORECASE)
+_MONTH_AFTER = re.compile(rf"\s{MONTH}\b", re.IGNORECASE)
+_SCALE_NOTES = {
+    "thousand": r"thousands?|[$€£'’‘]\s?000s?|000['’]?s|\(000\)|(?:[$€£]|usd|eur|gbp)\s?k|k(?:[$€£]|usd|eur)",
+    "million": r"millions?|(?:[$€£]|usd|eur|gbp|rmb)\s?['’]?(?:m|mm|mn)|m(?:[$€£]|usd|eur)|\(m\)",
+    "billion": r"billions?|(?:[$€£]|usd|eur|gbp)\s?(?:b|bn)",
+}
+_SCALE_NOTE = re.compile(
+    "|".join(rf"(?P<{scale}>(?<!\d)(?<!\d\s)(?:{note})(?![a-z\d]))" for scale, note in _SCALE_NOTES.items()),
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A signed value and its scale, one of `SCALES`: "$(1.2) million" is -1.2 and "million"."""
+
+    value: Decimal
+    scale: str = ""
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A quantity in running text, with half-open character offsets."""
+
+    quantity: Quantity
+    start: int
+    end: int
+
+
+def is_year(text: str) -> bool:
+    return _YEAR.fullmatch(text) is not None
+
+
+def parse_cell(text: str) -> Quantity | None:
+    """Read a cell that holds one number, or a dash for zero. Anything else is None."""
+    text = " ".join(text.split())
+    if dash := _DASH.fullmatch(text):
+        return Quantity(Decimal(0), "percent" if dash["percent"] else "")
+    match = _CELL.fullmatch(text)
+    if not match or ("(" in match["before"]) != (")" in match["after"] or bool(match["close"])):
+        return None
+    return _quantity(match, negative=any(mark in match["before"] for mark in "(-−–"), suffix=match["scale"])
+
+
+def find_quantities(text: str) -> list[Mention]:
+    """Find the numbers in running text. Days of the month are left out; years are not."""
+    mentions = []
+    for match in _IN_TEXT.finditer(text):
+        start, end = match.span()
+        if match[0].isdigit() and len(match[0]) <= 2 and _beside_month(text, start, end):
+            continue
+        before = match["before"]
+        opened = "(" in before
+        closes_percent = opened and not match["after"] and bool(match["percent"]) and text[end : end + 1] == ")"
+        bracketed = opened and (bool(match["after"]) or closes_percent) and not is_year(match["digits"])
+        if bracketed:
+            end += closes_percent
+        else:
+            start += before.startswith("(")
+            if match["after"]:
+                end = match.end("digits")
+        unit_is_inside = bracketed or not match["after"]
+        negative = bracketed or any(mark in before for mark in "-−–")
+        quantity = _quantity(match, negative, match["scale"] or match["letter"])
+        mentions.append(Mention(quantity if unit_is_inside else Quantity(quantity.value), start, end))
+    return mentions
+
+
+def stated_scale(text: str) -> str:
+    """The scale that a heading or a note declares, as in "(in millions)" or "£'000"; "" if none."""
+    match = _SCALE_NOTE.search(text)
+    return str(match.lastgroup) if match else ""
+
+
+def plain(value: Decimal) -> str:
+    """Write a number with no exponent, separators or trailing zeros."""
+    digits = f"{value:f}"
+    digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
+    return "0" if digits == "-0" else digits
+
+
+def _quantity(match: re.Match[str], negative: bool, suffix: str | None) -> Quantity:
+    digits = match["digits"].casefold()
+    value = Decimal(_NUMBER_WORDS.get(digits, digits.replace(",", "")))
+    value = -value if negative else value
+    if match["points"]:
+        return Quantity(value / 100, "percent")
+    return Quantity(value, "percent" if match["percent"] else _SCALE_SUFFIXES.get((suffix or "").casefold(), ""))
+
+
+def _beside_month(text: str, start: int, end: int) -> bool:
+    return bool(_MONTH_BEFORE.search(text[max(0, start - 12) : start]) or _MONTH_AFTER.match(text, end))

@@ -1,0 +1,150 @@
+"""The structure of a grid of cells: header rows, spanning headers, sections and line items."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .quantities import is_year, parse_cell, stated_scale
+from .words import years
+
+_TOTAL = re.compile(r"\b(?:sub-?)?totals?\b|^full year$", re.IGNORECASE)
+_HEADING = re.compile(r"\b(?:years?|ended|ending|as (?:of|at)|fiscal|period)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Cell:
+    row: int
+    column: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line item. `headers[c]` is the path of header cells above its column `c`, outermost first."""
+
+    index: int
+    cells: tuple[Cell, ...]
+    sections: tuple[Cell, ...]
+    headers: tuple[tuple[Cell, ...], ...]
+
+    @property
+    def label(self) -> str:
+        return self.cells[0].text
+
+    @property
+    def is_total(self) -> bool:
+        return not self.label or names_total(self.label)
+
+
+@dataclass(frozen=True)
+class Table:
+    """`notes` are the titles and unit lines that belong to no column."""
+
+    rows: tuple[Row, ...]
+    notes: tuple[Cell, ...]
+
+
+def names_total(label: str) -> bool:
+    return _TOTAL.search(label) is not None
+
+
+def read_table(grid: Sequence[Sequence[str]]) -> Table:
+    """Tell headers, sections and line items apart. Short rows are padded on the right."""
+    width = max(map(len, grid), default=0)
+    lines = [
+        tuple(Cell(r, c, " ".join(row[c].split()) if c < len(row) else "") for c in range(width))
+        for r, row in enumerate(grid)
+    ]
+    lines = [line for line in lines if any(cell.text for cell in line)]
+    start = _header_length(lines)
+    notes = [line[0] for line in lines[:start] if line[0].text]
+    header_lines = [line for line in lines[:start] if _filled(line)]
+    headers = _header_paths(header_lines, width)
+    rows: list[Row] = []
+    # A dated section ("2018") outlasts the totals inside it; a plain one ("Revenue:") ends at its total.
+    dated: tuple[Cell, ...] = ()
+    section: tuple[Cell, ...] = ()
+    pending: list[tuple[Cell, ...]] = []
+    for line in lines[start:]:
+        if _filled(line) and not _repeats_header(line, header_lines):
+            if pending:
+                header_lines = _replace_header(header_lines, pending)
+                headers, pending = _header_paths(header_lines, width), []
+            rows.append(Row(line[0].row, line, dated + section, headers))
+            section = () if rows[-1].is_total else section
+            continue
+        if _filled(line):
+            pending.append(line)
+        if line[0].text and stated_scale(line[0].text) and not rows:
+            notes.append(line[0])
+        elif years(line[0].text):
+            dated, section = (line[0],), ()
+        elif line[0].text:
+            section = (line[0],)
+    return Table(tuple(rows), tuple(notes))
+
+
+def _filled(line: tuple[Cell, ...]) -> list[Cell]:
+    return [cell for cell in line[1:] if cell.text]
+
+
+def _has_amounts(line: tuple[Cell, ...]) -> bool:
+    return any(
+        parse_cell(cell.text) and not is_year(cell.text.split("(")[0].strip(" *")) and not stated_scale(cell.text)
+        for cell in _filled(line)
+    )
+
+
+def _header_length(lines: list[tuple[Cell, ...]]) -> int:
+    """How many leading lines are header. Trailing lines with only a label are sections, not header."""
+    length = 0
+    for index, line in enumerate(lines):
+        seen_years = any(years(cell.text) for above in lines[:length] for cell in _filled(above))
+        only_numbers = bool(_filled(line)) and all(parse_cell(cell.text) for cell in _filled(line))
+        is_data = _has_amounts(line) or (seen_years and only_numbers and bool(line[0].text))
+        if is_data and (index or line[0].text):
+            return length
+        if _filled(line):
+            length = index + 1
+    # With no amounts anywhere, only the first line can be told from the body.
+    return min(1, len(lines) - 1) if lines and len(lines[0]) > 1 else 0
+
+
+def _repeats_header(line: tuple[Cell, ...], header_lines: list[tuple[Cell, ...]]) -> bool:
+    if _has_amounts(line):
+        return False
+    texts = [cell.text for cell in _filled(line)]
+    if not line[0].text or any(texts == [cell.text for cell in _filled(above)] for above in header_lines):
+        return True
+    return all(map(stated_scale, texts)) or (all(map(years, texts)) and _HEADING.search(line[0].text) is not None)
+
+
+def _replace_header(old: list[tuple[Cell, ...]], new: list[tuple[Cell, ...]]) -> list[tuple[Cell, ...]]:
+    """A header in mid-table replaces the old one; a lone caption replaces only the old captions."""
+    if any(len(_filled(line)) > 1 for line in new):
+        return new
+    return new + [line for line in old if len(_filled(line)) > 1]
+
+
+def _header_paths(lines: list[tuple[Cell, ...]], width: int) -> tuple[tuple[Cell, ...], ...]:
+    paths: list[list[Cell]] = [[] for _ in range(width)]
+    for index, line in enumerate(lines):
+        below = sorted({cell.column for lower in lines[index + 1 :] for cell in _filled(lower)})
+        for column, cell in _spread(_filled(line), below, width).items():
+            paths[column].append(cell)
+    return tuple(tuple(path) for path in paths)
+
+
+def _spread(cells: list[Cell], below: list[int], width: int) -> dict[int, Cell]:
+    """Assign a header line's cells to columns. A spanning cell may sit at the left, middle or right of its span."""
+    own = {cell.column: cell for cell in cells}
+    if len(cells) == 1 and stated_scale(cells[0].text):
+        return dict.fromkeys(range(1, width), cells[0])
+    spanning = [cell for cell in cells if cell.column in below]
+    if not spanning:
+        return own
+    size, remainder = divmod(len(below), len(spanning))
+    groups = [below[i * size : (i + 1) * size] for i in range(len(spanning))]
+    if not remainder and all(cell.column in group for cell, group in zip(spanning, groups, strict=True)):
+        return {column: cell for cell, group in zip(spanning, groups, strict=True) for column in group} | own
+    return {c: next((cell for cell in reversed(spanning) if cell.column <= c), spanning[0]) for c in below} | own

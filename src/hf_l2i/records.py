@@ -1,0 +1,18 @@
+"""Rows of the `tat_qa` and `tat_hqa` data sets."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from .hybrid_qa.documents import Document
+
+Record = Mapping[str, Any]
+
+
+def with_documents(records: Iterable[Record]) -> Iterator[tuple[Record, Document]]:
+    """Pair records with their documents, reading a report once for the run of questions about it."""
+    previous, document = None, None
+    for record in records:
+        report = (record["table"], record["paragraphs"])
+        if document is None or report != previous:
+            previous, document = report, Document(*report)
+        yield record, document
