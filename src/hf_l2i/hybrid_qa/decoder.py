@@ -1,0 +1,130 @@
+"""Scores the next action of a program, with the paper's tagging and deriving heads for its changes."""
+
+from typing import NamedTuple
+
+import torch
+from torch import nn
+
+from .configuration_l2i import L2IConfig
+from .features import FACT_FEATURES
+from .grammar import SYMBOLS, Slot
+from .matching import MultiHead
+from .programs import DERIVING_OPERATORS
+from .steps import RELATIONS
+
+# The processor's features, and how much of a fact's row and column the assumption and the rest of the question name.
+FACT_CLUES = FACT_FEATURES + 4
+MASKED = -1e4
+# Clues lie between 0 and 1, so their gates need a head start on the dot products.
+_GATE_GAIN = 3.0
+
+
+class Memory(NamedTuple):
+    """What the encoder leaves for the decoder. Every tensor starts with the batch."""
+
+    tokens: torch.Tensor  # [tokens, size]
+    token_mask: torch.Tensor  # [tokens]
+    keys_values: torch.Tensor  # [tokens, decoder_layers * 2 * size]
+    facts: torch.Tensor  # [facts, size]
+    fact_clues: torch.Tensor  # [facts, FACT_CLUES]
+    fact_matches: torch.Tensor  # [facts, 2, tokens]: the question's tokens that name the row, and the column
+    assumption_logits: torch.Tensor  # [tokens]
+
+
+class FactPointer(nn.Module):
+    """Scores facts by their vectors, by gated clues, and by whether the words in focus name their row and column."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.query = nn.Linear(size, size)
+        self.focus = nn.Linear(size, 2 * size)
+        self.gates = nn.Linear(size, FACT_CLUES + RELATIONS + 2)
+
+    def forward(self, states: torch.Tensor, memory: Memory, relations: torch.Tensor) -> torch.Tensor:
+        """states [batch, steps, size]; relations [batch, steps, facts, RELATIONS]; gives [batch, steps, facts]."""
+        temperature = states.shape[-1] ** 0.5
+        focus = torch.einsum("bskh,blh->bskl", self.focus(states).unflatten(-1, (2, -1)), memory.tokens) / temperature
+        matched = memory.fact_matches.amax(dim=1) > 0
+        first = torch.arange(matched.shape[-1], device=states.device) == 0
+        focus = focus.masked_fill(~(matched | first)[:, None], MASKED).softmax(dim=-1)
+        named = torch.einsum("bskl,bnkl->bsnk", focus, memory.fact_matches)
+        clue_gates, relation_gates, name_gates = self.gates(states).split([FACT_CLUES, RELATIONS, 2], dim=-1)
+        gated = (
+            clue_gates @ memory.fact_clues.transpose(1, 2)
+            + (relations * relation_gates[:, :, None]).sum(dim=-1)
+            + (named * (1 + name_gates[:, :, None])).sum(dim=-1) * _GATE_GAIN
+        )
+        return self.query(states) @ memory.facts.transpose(1, 2) / temperature + gated
+
+
+class _Layer(nn.Module):
+    def __init__(self, config: L2IConfig) -> None:
+        super().__init__()
+        size = config.head_size
+        self.attend = MultiHead(config)
+        self.feed_forward = nn.Sequential(
+            nn.Linear(size, 2 * size), nn.GELU(), nn.Linear(2 * size, size), nn.Dropout(config.head_dropout)
+        )
+        self.norm = nn.LayerNorm(size)
+
+    def forward(self, states: torch.Tensor, keys_values: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        states = self.attend(states, keys_values, mask)
+        return self.norm(states + self.feed_forward(states))
+
+
+class ProgramDecoder(nn.Module):
+    """A GRU over the actions so far, which attends to the tokens and then scores [symbols | facts | tokens]."""
+
+    def __init__(self, config: L2IConfig) -> None:
+        super().__init__()
+        size = config.head_size
+        self.symbols = nn.Embedding(len(SYMBOLS), size)
+        self.slots = nn.ModuleList(nn.Embedding(count, size) for count in (len(Slot), len(SYMBOLS), 4))
+        self.symbol_norm = nn.LayerNorm(size)
+        self.slot_norm = nn.LayerNorm(size)
+        self.dropout = nn.Dropout(config.head_dropout)
+        self.history = nn.GRU(size, size, batch_first=True)
+        self.state_norm = nn.LayerNorm(size)
+        self.layers = nn.ModuleList(_Layer(config) for _ in range(config.decoder_layers))
+        # Question answering.
+        self.operator_head = nn.Linear(size, len(SYMBOLS) - len(DERIVING_OPERATORS))
+        self.operand_head = FactPointer(size)
+        self.span_head = nn.Linear(size, size)
+        # Learning to imagine: the target and the premise, and the operator between them.
+        self.tagging_head = FactPointer(size)
+        self.deriving_head = nn.Linear(size, len(DERIVING_OPERATORS))
+
+    def keys_values(self, tokens: torch.Tensor) -> torch.Tensor:
+        return torch.cat([layer.get_submodule("attend.key_value")(tokens) for layer in self.layers], dim=-1)
+
+    def forward(
+        self,
+        memory: Memory,
+        state: torch.Tensor,
+        previous_actions: torch.Tensor,
+        slots: torch.Tensor,
+        relations: torch.Tensor,
+        allowed_actions: torch.Tensor,
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Advance `state` [batch, drafts, size], and return logits [batch, drafts * steps, actions] and the new state.
+
+        Training passes one draft with all its steps. Search passes a beam of drafts with one step each.
+        """
+        batch, drafts, size = state.shape
+        symbols = self.symbol_norm(self.symbols.weight).expand(batch, -1, -1)
+        actions = torch.cat([symbols, memory.facts, memory.tokens], dim=1)
+        previous = actions.gather(1, previous_actions[..., None].expand(-1, -1, size))
+        expected = self.slot_norm(sum(table(slots[..., index]) for index, table in enumerate(self.slots)))
+        inputs = self.dropout(previous + expected)
+        history, state = self.history(inputs.reshape(batch * drafts, -1, size), state.reshape(1, -1, size).contiguous())
+        states = self.state_norm(history.reshape(batch, -1, size) + expected / 2)
+        for layer, keys_values in zip(self.layers, memory.keys_values.split(2 * size, dim=-1), strict=True):
+            states = layer(states, keys_values, memory.token_mask[:, None])
+        facts = torch.where(
+            slots[..., 3:] > 0,
+            self.tagging_head(states, memory, relations),
+            self.operand_head(states, memory, relations),
+        )
+        spans = self.span_head(states) @ memory.tokens.transpose(1, 2) / size**0.5
+        logits = torch.cat([self.operator_head(states), self.deriving_head(states), facts, spans], dim=-1)
+        return logits.float().masked_fill(~allowed_actions, MASKED), state.reshape(batch, drafts, size)

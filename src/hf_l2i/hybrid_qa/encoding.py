@@ -1,0 +1,83 @@
+"""One question and its view of a document, as tokens and as the things a program can point at."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from .documents import Document
+from .facts import Fact
+from .layout import Role, Segment, View
+from .programs import Span
+
+
+@dataclass(frozen=True)
+class Token:
+    """`start` and `end` are offsets into the segment's source."""
+
+    id: int
+    segment: Segment
+    start: int
+    end: int
+
+    def _character(self, position: int) -> str:
+        index = position - self.segment.offset
+        return self.segment.text[index : index + 1] if index >= 0 else ""
+
+    @property
+    def starts_word(self) -> bool:
+        return not (self._character(self.start - 1).isalnum() and self._character(self.start).isalnum())
+
+    @property
+    def ends_word(self) -> bool:
+        return not (self._character(self.end - 1).isalnum() and self._character(self.end).isalnum())
+
+
+@dataclass(frozen=True)
+class Encoding:
+    document: Document
+    question: str
+    view: View
+    tokens: tuple[Token, ...]
+    facts: tuple[Fact, ...]
+
+    @cached_property
+    def fact_index(self) -> dict[Fact, int]:
+        return {fact: index for index, fact in enumerate(self.facts)}
+
+    @cached_property
+    def _by_source(self) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for position, token in enumerate(self.tokens):
+            positions[token.segment.source].append(position)
+        return dict(positions)
+
+    def positions(self, source: str, start: int = 0, end: float = float("inf")) -> list[int]:
+        """The tokens of a source ("q" for the question) that overlap a range of its characters."""
+        return [i for i in self._by_source.get(source, []) if self.tokens[i].end > start and self.tokens[i].start < end]
+
+    @cached_property
+    def span_starts(self) -> list[int]:
+        return [i for i, token in enumerate(self.tokens) if token.segment.role > Role.QUESTION and token.starts_word]
+
+    def span_ends(self, first: int) -> list[int]:
+        """Where a span may end: in its own cell or paragraph, before any sentence that the encoder did not see."""
+        ends = []
+        previous = self.tokens[first]
+        for position in self.positions(previous.segment.source):
+            token = self.tokens[position]
+            if position < first:
+                continue
+            if token.segment != previous.segment and self._source_text(token)[previous.end : token.start].strip():
+                break
+            if token.ends_word:
+                ends.append(position)
+            previous = token
+        return ends or [first]
+
+    def span(self, first: int, last: int) -> Span:
+        token, end = self.tokens[first], self.tokens[last].end
+        return Span(token.segment.source, token.start, end, self._source_text(token)[token.start : end])
+
+    def _source_text(self, token: Token) -> str:
+        segment = token.segment
+        return self.document.paragraphs[int(segment.source[1:])] if segment.role == Role.SENTENCE else segment.text

@@ -1,0 +1,183 @@
+"""What string matching already knows, handed to the network so that it need not learn it."""
+
+import math
+from collections import defaultdict
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .encoding import Encoding
+from .facts import Fact
+from .layout import Role, cell_source
+from .quantities import SCALES, is_year
+from .words import content_words, coverage, stems, years
+
+Floats = NDArray[np.float32]
+
+TOKEN_FEATURES = len(Role) + 7
+FACT_FEATURES = len(SCALES) + 36
+# A fact's vector pools the first four kinds of token. The last two are the question's words that its labels share.
+OWN, ROW, COLUMN, SECTION, ROW_MATCH, COLUMN_MATCH = range(6)
+POOLED_LINKS, LINKS = 4, 6
+# The characters on either side of a number in a sentence that stand in for its row label.
+_NEARBY = 60
+
+
+class _Labels(NamedTuple):
+    row: str
+    column: str
+    section: str
+
+
+def token_features(encoding: Encoding) -> Floats:
+    """[tokens, TOKEN_FEATURES]: a token's role, and where else its word occurs."""
+    features = np.zeros((len(encoding.tokens), TOKEN_FEATURES), np.float32)
+    words_by_role: dict[Role, frozenset[str]] = defaultdict(frozenset)
+    segments = dict.fromkeys(token.segment for token in encoding.tokens)
+    for segment in segments:
+        words_by_role[segment.role] |= stems(segment.text)
+    asked = stems(encoding.question)
+    flags = features[:, len(Role) :]
+    for segment in segments:
+        positions = encoding.positions(segment.source, segment.offset, segment.offset + len(segment.text))
+        flags[positions[:1], 0] = 1
+        if segment.role != Role.QUESTION:
+            flags[positions, 1] = coverage(segment.text, asked)
+        for word in content_words(segment.text):
+            if segment.role != Role.QUESTION and word.stem not in asked:
+                continue
+            matched = encoding.positions(segment.source, segment.offset + word.start, segment.offset + word.end)
+            if segment.role == Role.QUESTION:
+                roles = (Role.ROW_LABEL, Role.HEADER, Role.SECTION, Role.SENTENCE)
+                flags[matched, 3:] = [word.stem in words_by_role[role] for role in roles]
+            else:
+                flags[matched, 2] = 1
+    features[np.arange(len(features)), [token.segment.role for token in encoding.tokens]] = 1
+    return features
+
+
+def fact_links(encoding: Encoding) -> Floats:
+    """[facts, LINKS, tokens]: the weights that tie each fact to its tokens and to the question's words."""
+    links = np.zeros((len(encoding.facts), LINKS, len(encoding.tokens)), np.float32)
+    asked = [(word.stem, encoding.positions("q", word.start, word.end)) for word in content_words(encoding.question)]
+    matches: dict[str, Floats] = {}
+
+    def match(label: str) -> Floats:
+        # Each shared word weighs one over the label's length, so that a sum over tokens is a share of the label.
+        if label not in matches:
+            matches[label] = np.zeros(len(encoding.tokens), np.float32)
+            for stem, positions in asked:
+                if stem in stems(label) and positions:
+                    matches[label][positions] = 1 / len(stems(label)) / len(positions)
+        return matches[label]
+
+    for index, fact in enumerate(encoding.facts):
+        for link, positions in _pooled_positions(encoding, fact).items():
+            links[index, link, positions] = 1 / max(1, len(positions))
+        labels = _labels(encoding, fact)
+        links[index, ROW_MATCH] = np.maximum(match(labels.row), match(labels.section) / 2)
+        links[index, COLUMN_MATCH] = match(labels.column)
+    return links
+
+
+def fact_features(encoding: Encoding) -> Floats:
+    """[facts, FACT_FEATURES]: how well a fact's labels and period match the question, and what kind of number it is."""
+    facts = encoding.facts
+    asked = stems(encoding.question)
+    phrase = _phrase(encoding.question)
+    asked_years = years(encoding.question) or [0]
+    periods = [fact.period for fact in facts if fact.row and fact.period] or [0]
+    premises = [fact for fact in facts if fact.source == "question" and not is_year(fact.text)]
+    stated = {abs(fact.value) for fact in facts if fact.source != "question"}
+    columns = [fact.column for fact in facts if fact.column] or [0]
+    rows = [row.index for row in encoding.document.table.rows] or [0]
+
+    in_row, in_column = defaultdict(list), defaultdict(list)
+    for fact in facts:
+        in_row[fact.row_index].append(fact.value)
+        in_column[fact.column].append(fact.value)
+
+    labels = [_labels(encoding, fact) for fact in facts]
+    overlap = {label: _overlap(label, asked, phrase) for fact_labels in labels for label in fact_labels}
+    # [facts, 3 labels, 3 measures]
+    overlaps = np.array([[overlap[label] for label in fact_labels] for fact_labels in labels], np.float32)
+    overlaps = overlaps.reshape(len(facts), 3, 3)
+    best = overlaps[[fact.source == "table" for fact in facts]].max(axis=0, initial=0)
+    is_best = (overlaps >= best) & (overlaps > 0)
+    kinds = [
+        [
+            *(fact.scale == scale for scale in SCALES),
+            *(fact.source == source for source in ("table", "text", "question")),
+            fact.period is not None,
+            fact.period in asked_years,
+            fact.period == max(asked_years),
+            fact.period == min(asked_years),
+            min(asked_years) < (fact.period or 0) < max(asked_years),
+            fact.period == min(asked_years) - 1,
+            fact.period == max(periods),
+            fact.period == max(periods) - 1,
+            bool(fact.row and fact.row.is_total),
+            fact.in_total_column,
+            fact.column == min(columns),
+            fact.column == max(columns),
+            fact.row_index == rows[-1],
+            fact.value < 0,
+            fact.value == 0,
+            fact.source == "question" and is_year(fact.text),
+            abs(fact.value) in (stated if fact.source == "question" else {abs(other.value) for other in premises}),
+            0 if fact.source == "question" else max((_closeness(fact, other) for other in premises), default=0),
+            any(sign in fact.text for sign in "$€£"),
+            _rank(fact, in_row[fact.row_index]),
+            _rank(fact, in_column[fact.column]),
+        ]
+        for fact in facts
+    ]
+    parts = (overlaps.reshape(len(facts), 9), is_best[:, 0], kinds)
+    return np.concatenate(parts, axis=1, dtype=np.float32) if facts else np.zeros((0, FACT_FEATURES), np.float32)
+
+
+def _pooled_positions(encoding: Encoding, fact: Fact) -> dict[int, list[int]]:
+    if fact.row:
+        groups = {ROW: fact.row.cells, COLUMN: fact.header_path, SECTION: fact.row.sections}
+        return {
+            link: [position for cell in cells for position in encoding.positions(cell_source(cell))]
+            for link, cells in groups.items()
+        }
+    source = "q" if fact.source == "question" else f"p{fact.paragraph}"
+    return {
+        OWN: encoding.positions(source, fact.start, fact.end),
+        SECTION: encoding.positions(source, fact.start - _NEARBY // 3, fact.start),
+    }
+
+
+def _labels(encoding: Encoding, fact: Fact) -> _Labels:
+    if fact.row:
+        return _Labels(fact.row_label, fact.column_label, fact.section)
+    if fact.paragraph is None:
+        return _Labels("", "", "")
+    paragraph = encoding.document.paragraphs[fact.paragraph]
+    before, after = paragraph[max(0, fact.start - _NEARBY) : fact.start], paragraph[fact.end : fact.end + _NEARBY]
+    return _Labels(before.rsplit(". ")[-1], str(fact.period or ""), after.split(". ")[0])
+
+
+def _phrase(text: str) -> str:
+    return f" {' '.join(word.stem for word in content_words(text))} "
+
+
+def _overlap(label: str, asked: frozenset[str], phrase: str) -> tuple[float, float, float]:
+    """The share of a label's words in the question, their number, and that number if they come in a row."""
+    shared = math.log1p(len(stems(label) & asked)) / 2
+    return coverage(label, asked), shared, shared * (_phrase(label) in phrase)
+
+
+def _rank(fact: Fact, values: list[Decimal]) -> float:
+    """How large a cell is among its neighbours: "the difference between A and B" tends to put the larger first."""
+    return sum(value < fact.value for value in values) / len(values) if fact.row else 0.0
+
+
+def _closeness(fact: Fact, premise: Fact) -> float:
+    """Near 1 when two numbers are of a size, as an assumed value and the one it replaces usually are."""
+    small, large = sorted((abs(fact.value), abs(premise.value)))
+    return float(small / large) if large else 0.0

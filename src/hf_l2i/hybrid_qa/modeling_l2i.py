@@ -1,0 +1,155 @@
+"""Learning to Imagine (Li et al., 2022), with a program decoder in place of TAGOP's single operator."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn import functional
+from transformers import AutoModel, PreTrainedModel, initialization
+from transformers.utils import ModelOutput
+
+from .configuration_l2i import L2IConfig
+from .decoder import FACT_CLUES, Memory, ProgramDecoder
+from .features import POOLED_LINKS, TOKEN_FEATURES
+from .layout import Role
+from .matching import MatchingBlock
+from .steps import IGNORED
+
+
+@dataclass
+class L2IOutput(ModelOutput):
+    """`logits` [batch, steps, actions] score each step's action; `assumption_logits` [batch, tokens] tag tokens."""
+
+    loss: torch.Tensor | None = None
+    logits: torch.Tensor | None = None
+    assumption_logits: torch.Tensor | None = None
+
+
+class L2IForHybridQA(PreTrainedModel):
+    """Chooses the changes that an assumption makes and the program that answers the question.
+
+    The network takes and gives only tensors. `L2IProcessor` makes its inputs; the pipeline searches and executes.
+    """
+
+    config_class = L2IConfig
+    config: L2IConfig
+    base_model_prefix = "l2i"
+    accepts_loss_kwargs = False
+    _supports_sdpa = True
+
+    def __init__(self, config: L2IConfig) -> None:
+        super().__init__(config)
+        size = config.head_size
+        self.encoder = AutoModel.from_config(config.encoder_config)
+        self.token_features = nn.Linear(TOKEN_FEATURES, self.get_input_embeddings().embedding_dim, bias=False)
+        self.projection = nn.Sequential(nn.Linear(config.encoder_config.hidden_size, size), nn.LayerNorm(size))
+        self.assumption_tagger = nn.Linear(size, 1)
+        self.part_embedding = nn.Embedding(2, size)
+        self.matching_block = MatchingBlock(config)
+        self.fact_encoder = nn.Sequential(
+            nn.Linear(POOLED_LINKS * size, 2 * size),
+            nn.GELU(),
+            nn.Dropout(config.head_dropout),
+            nn.Linear(2 * size, size),
+        )
+        self.clue_encoder = nn.Sequential(
+            nn.Linear(FACT_CLUES, size), nn.GELU(), nn.Linear(size, size), nn.LayerNorm(size)
+        )
+        self.fact_norm = nn.LayerNorm(size)
+        self.decoder = ProgramDecoder(config)
+        self.post_init()
+
+    @classmethod
+    def from_encoder(
+        cls, name_or_path: str, encoder_options: dict[str, Any] | None = None, **settings: Any
+    ) -> "L2IForHybridQA":
+        """New heads on a pretrained encoder. `settings` go to `L2IConfig`, `encoder_options` to the encoder's."""
+        encoder = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, **(encoder_options or {}))
+        model = cls(L2IConfig(encoder_config=encoder.config, **settings))
+        model.encoder.load_state_dict(encoder.state_dict())
+        return model
+
+    def _init_weights(self, module: nn.Module) -> None:
+        if module is self.token_features:
+            # The pretrained encoder starts out undisturbed.
+            initialization.zeros_(self.token_features.weight)
+        elif isinstance(module, nn.Linear):
+            initialization.normal_(module.weight, std=0.6 * module.in_features**-0.5)
+            initialization.zeros_(module.bias)
+        elif isinstance(module, nn.Embedding):
+            initialization.normal_(module.weight, std=0.3)
+        elif isinstance(module, nn.GRU):
+            for weight in module.parameters():
+                initialization.uniform_(weight, -(module.hidden_size**-0.5), module.hidden_size**-0.5)
+        else:
+            super()._init_weights(module)
+
+    def get_input_embeddings(self) -> nn.Embedding:
+        return self.encoder.get_input_embeddings()
+
+    def resize_token_embeddings(self, *args: Any, **kwargs: Any) -> nn.Embedding:
+        return self.encoder.resize_token_embeddings(*args, **kwargs)
+
+    def encode(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor,
+        token_features: torch.Tensor,
+        fact_features: torch.Tensor,
+        fact_links: torch.Tensor,
+        assumption_mask: torch.Tensor | None = None,
+    ) -> Memory:
+        """Read the input once. Without `assumption_mask`, the tagger's own guess feeds the matching block."""
+        present = attention_mask.bool()
+        in_question = token_features[..., Role.QUESTION] > 0
+        inputs = {"inputs_embeds": self.get_input_embeddings()(input_ids) + self.token_features(token_features)}
+        if getattr(self.config.encoder_config, "type_vocab_size", 0) > 1:
+            inputs["token_type_ids"] = (token_features[..., Role.NOTE : len(Role)].sum(dim=-1) > 0).long()
+        tokens = self.projection(self.encoder(attention_mask=attention_mask, **inputs).last_hidden_state)
+
+        assumption_logits = self.assumption_tagger(tokens).squeeze(-1).float()
+        assumption = (assumption_logits > 0 if assumption_mask is None else assumption_mask) & in_question
+        tokens = self.matching_block(tokens + self.part_embedding(assumption.long()), assumption, present)
+
+        matches = fact_links[:, :, POOLED_LINKS:]
+        parts = torch.stack([assumption, ~assumption], dim=-1).to(matches.dtype)
+        named = torch.einsum("bnkl,blp->bnkp", matches, parts).flatten(2).clamp(max=1)
+        clues = torch.cat([fact_features, named.to(fact_features.dtype)], dim=-1)
+        pooled = torch.einsum("bnkl,blh->bnkh", fact_links[:, :, :POOLED_LINKS], tokens).flatten(2)
+        facts = self.fact_norm(self.fact_encoder(pooled) + self.clue_encoder(clues) / 2)
+        keys_values = self.decoder.keys_values(tokens)
+        return Memory(tokens, present, keys_values, facts, clues, (matches > 0).to(matches.dtype), assumption_logits)
+
+    def forward(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor,
+        token_features: torch.Tensor,
+        fact_features: torch.Tensor,
+        fact_links: torch.Tensor,
+        previous_actions: torch.Tensor,
+        slots: torch.Tensor,
+        relations: torch.Tensor,
+        allowed_actions: torch.Tensor,
+        labels: torch.Tensor | None = None,
+        assumption_labels: torch.Tensor | None = None,
+    ) -> L2IOutput:
+        """Score every step of given programs. The inputs come from `L2IProcessor.collate`.
+
+        With `labels` [batch, steps], the loss is the programs' negative log-likelihood, which sums the paper's QA,
+        tagging and operator losses. `assumption_labels` [batch, tokens] add the tagger's. Both ignore -100.
+        """
+        given = assumption_labels == 1 if assumption_labels is not None and self.training else None
+        memory = self.encode(input_ids, attention_mask, token_features, fact_features, fact_links, given)
+        logits, _ = self.decoder(memory, memory.tokens[:, :1], previous_actions, slots, relations, allowed_actions)
+        loss = None
+        if labels is not None:
+            loss = functional.cross_entropy(logits.transpose(1, 2), labels, reduction="sum") / len(labels)
+            if assumption_labels is not None:
+                tagged = assumption_labels != IGNORED
+                errors = functional.binary_cross_entropy_with_logits(
+                    memory.assumption_logits, (assumption_labels == 1).float(), reduction="none"
+                )
+                loss = loss + (errors * tagged).sum() / tagged.sum().clamp(min=1)
+        return L2IOutput(loss=loss, logits=logits, assumption_logits=memory.assumption_logits)

@@ -1,0 +1,146 @@
+"""From a document and a question to the network's tensors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import PreTrainedTokenizerBase, ProcessorMixin
+
+from .configuration_l2i import L2IConfig
+from .documents import Document
+from .encoding import Encoding, Token
+from .facts import question_facts
+from .features import fact_features, fact_links, token_features
+from .grammar import Draft, Grammar, Unreachable
+from .layout import Role, Segment, View, choose_view, segments
+from .programs import Program
+from .steps import IGNORED, ActionSpace
+
+_LONGEST = {Role.QUESTION: 128, Role.NOTE: 16, Role.SENTENCE: 512}
+_LONGEST_LABEL = 48
+_CACHED_TEXTS = 100_000
+_SPECIAL = Segment(Role.SPECIAL, "", "")
+
+
+@dataclass(frozen=True)
+class Supervised:
+    """An encoded question, with the draft before each step of its program and the action taken there."""
+
+    grammar: Grammar
+    drafts: tuple[Draft, ...]
+    actions: tuple[int, ...]
+    assumption: tuple[tuple[int, int], ...]
+
+
+class L2IProcessor(ProcessorMixin):
+    """
+    Args:
+        tokenizer: The encoder's tokenizer.
+        max_length: The most tokens in one input.
+        max_text_length: How many of them may go to sentences.
+    """
+
+    tokenizer: PreTrainedTokenizerBase
+
+    def __init__(self, tokenizer: PreTrainedTokenizerBase, max_length: int = 448, max_text_length: int = 160) -> None:
+        super().__init__(tokenizer)
+        self.max_length = max_length
+        self.max_text_length = max_text_length
+
+    def view(self, document: Document, question: str) -> View:
+        """Choose the rows and sentences that bear on a question and fit the encoder."""
+        length = len(self._pieces(question))
+        if length > _LONGEST[Role.QUESTION]:
+            raise ValueError(f"The question has {length} tokens, past the limit of {_LONGEST[Role.QUESTION]}.")
+        budget = self.max_length - length - 4
+        view = choose_view(document, question, lambda part: len(self._tokens(part)), budget, self.max_text_length)
+        if document.table.rows and not view.rows:
+            raise ValueError(f"The table is too wide: one row and its headers exceed the limit of {budget} tokens.")
+        return view
+
+    def encode(self, document: Document, question: str, view: View | None = None) -> Encoding:
+        view = view or self.view(document, question)
+        parts = segments(document, view)
+        separator = Token(self.tokenizer.sep_token_id, _SPECIAL, 0, 0)
+        tokens = [
+            Token(self.tokenizer.cls_token_id, _SPECIAL, 0, 0),
+            *self._tokens(Segment(Role.QUESTION, "q", question)),
+            separator,
+            *(token for part in parts if part.role != Role.SENTENCE for token in self._tokens(part)),
+            separator,
+            *(token for part in parts if part.role == Role.SENTENCE for token in self._tokens(part)),
+        ]
+        facts = [
+            *(fact for index in sorted(row.index for row in view.rows) for fact in document.cells_in_row(index)),
+            *(fact for part in sorted(view.sentences, key=lambda s: (s.paragraph, s.start)) for fact in part.facts),
+            *question_facts(question),
+        ]
+        return Encoding(document, question, view, tuple(tokens), tuple(facts))
+
+    def pad(self, encodings: Sequence[Encoding]) -> dict[str, torch.Tensor]:
+        """The inputs of `L2IForHybridQA.encode`."""
+        ids = [np.array([token.id for token in encoding.tokens], np.int64) for encoding in encodings]
+        return {
+            "input_ids": _stack(ids, self.tokenizer.pad_token_id),
+            "attention_mask": _stack([np.ones_like(row) for row in ids]),
+            "token_features": _stack(list(map(token_features, encodings))),
+            "fact_features": _stack(list(map(fact_features, encodings))),
+            "fact_links": _stack(list(map(fact_links, encodings))),
+        }
+
+    def supervise(
+        self, encoding: Encoding, program: Program, assumption: Sequence[tuple[int, int]], config: L2IConfig
+    ) -> Supervised:
+        """Pair an encoding with its program and its assumption's character ranges. Raises `Unreachable`."""
+        grammar = Grammar(encoding, config.max_changes, config.nested_changes)
+        actions = tuple(grammar.actions(program))
+        drafts = [Draft()]
+        for action in actions:
+            if action not in grammar.allowed(drafts[-1]):
+                raise Unreachable("is outside the grammar")
+            drafts.append(grammar.advance(drafts[-1], action))
+        return Supervised(grammar, tuple(drafts[:-1]), actions, tuple(assumption))
+
+    def collate(self, examples: Sequence[Supervised]) -> dict[str, torch.Tensor]:
+        """The inputs of `L2IForHybridQA.forward`, with labels."""
+        batch = self.pad([example.grammar.encoding for example in examples])
+        _, facts, _, tokens = batch["fact_links"].shape
+        space = ActionSpace([example.grammar for example in examples], facts, tokens)
+        labels = _stack([space.padded(index, example.actions) for index, example in enumerate(examples)], IGNORED)
+        tags = torch.full_like(batch["input_ids"], IGNORED)
+        for index, example in enumerate(examples):
+            tags[index, example.grammar.encoding.positions("q")] = 0
+            for start, end in example.assumption:
+                tags[index, example.grammar.encoding.positions("q", start, end)] = 1
+        steps = space.inputs([example.drafts for example in examples], labels.shape[1])
+        return batch | steps | {"labels": labels, "assumption_labels": tags}
+
+    def to_dict(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        self.__dict__.pop("_cache", None)
+        return super().to_dict(*args, **kwargs)
+
+    def _tokens(self, segment: Segment) -> list[Token]:
+        pieces = self._pieces(segment.text)[: _LONGEST.get(segment.role, _LONGEST_LABEL)]
+        return [Token(piece, segment, segment.offset + start, segment.offset + end) for piece, start, end in pieces]
+
+    def _pieces(self, text: str) -> list[tuple[int, int, int]]:
+        cache = self.__dict__.setdefault("_cache", {})
+        if text not in cache:
+            if len(cache) >= _CACHED_TEXTS:
+                cache.clear()
+            # A cell that reads "[SEP]" is text like any other.
+            found = self.tokenizer(
+                text, add_special_tokens=False, return_offsets_mapping=True, split_special_tokens=True, verbose=False
+            )
+            cache[text] = [(piece, *span) for piece, span in zip(found.input_ids, found.offset_mapping, strict=True)]
+        return cache[text]
+
+
+def _stack(arrays: Sequence[np.ndarray], fill: int = 0) -> torch.Tensor:
+    shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
+    stacked = np.full((len(arrays), *shape), fill, arrays[0].dtype)
+    for index, array in enumerate(arrays):
+        stacked[(index, *map(slice, array.shape))] = array
+    return torch.from_numpy(stacked)
