@@ -1,0 +1,1 @@
+"""Labels, generated examples, recipes and the `Trainer` that runs them."""

@@ -1,0 +1,67 @@
+"""The label builder: a program for each labelled question, checked by execution, and an account of the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from hf_l2i.hybrid_qa.documents import Document
+from hf_l2i.records import Record, with_documents
+
+from .arithmetic_labels import arithmetic_program
+from .change_labels import hypothetical_example
+from .examples import Example, Skipped
+from .span_labels import span_program
+
+
+@dataclass
+class Labels:
+    examples: list[tuple[Record, Example]] = field(default_factory=list)
+    skipped: list[tuple[Record, str]] = field(default_factory=list)
+
+    def report(self) -> dict[str, Any]:
+        """For each kind of question: how many there are, how many have a program, and why the others do not."""
+        labelled = Counter(_kind(record) for record, _ in self.examples)
+        reasons: dict[str, Counter[str]] = defaultdict(Counter)
+        for record, reason in self.skipped:
+            reasons[_kind(record)][reason] += 1
+        return {
+            kind: {
+                "questions": labelled[kind] + reasons[kind].total(),
+                "labelled": labelled[kind],
+                "skipped": dict(reasons[kind].most_common()),
+            }
+            for kind in sorted({*labelled, *reasons})
+        }
+
+
+def build_labels(records: Iterable[Record]) -> Labels:
+    """Label records of `tat_qa` or `tat_hqa`. A hypothetical question needs its factual one among them."""
+    labels = Labels()
+    factual: dict[str, Example] = {}
+    # A factual question may come after its hypothetical one, so all of them go first.
+    for record, document in sorted(with_documents(records), key=lambda pair: bool(pair[0].get("hypothetical"))):
+        try:
+            example = _example(record, document, factual)
+        except Skipped as reason:
+            labels.skipped.append((record, str(reason)))
+        else:
+            labels.examples.append((record, example))
+            if not example.assumption:
+                factual[record["uid"]] = example
+    return labels
+
+
+def _example(record: Record, document: Document, factual: dict[str, Example]) -> Example:
+    if not record["answer"]:
+        raise Skipped("it has no answer")
+    if not record.get("hypothetical"):
+        find = arithmetic_program if record["answer_type"] == "arithmetic" else span_program
+        return Example(document, record["question"], find(record, document))
+    if record["factual_uid"] not in factual:
+        raise Skipped("its factual question has no program")
+    return hypothetical_example(record, factual[record["factual_uid"]])
+
+
+def _kind(record: Record) -> str:
+    return "hypothetical" if record.get("hypothetical") else record["answer_type"] or "unanswered"
