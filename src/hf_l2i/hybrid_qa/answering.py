@@ -3,22 +3,21 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import torch
+from tqdm import tqdm
 
 from .encoding import Encoding
 from .executor import Outcome, ProgramError, execute
 from .facts import Fact
 from .grammar import Grammar
+from .modeling_l2i import L2IForHybridQA
 from .processing_l2i import L2IProcessor
 from .programs import Program
 from .search import Candidate, search
 
-if TYPE_CHECKING:
-    from .modeling_l2i import L2IForHybridQA
-
-BEAM_WIDTH = 5
+BATCH_SIZE = 16
+_BEAM_WIDTH = 5
 
 
 @dataclass(frozen=True)
@@ -26,36 +25,48 @@ class Prediction:
     """The best program that runs, if any. `objection` says why it should not be given as the answer."""
 
     encoding: Encoding
-    has_assumption: bool
+    # The positions of the tokens that the tagger marked.
+    assumption: frozenset[int]
     program: Program | None = None
     outcome: Outcome | None = None
     score: float = 0.0
     objection: str | None = None
 
 
+def predict(
+    model: L2IForHybridQA,
+    processor: L2IProcessor,
+    encodings: Sequence[Encoding],
+    batch_size: int = BATCH_SIZE,
+    progress: bool = False,
+) -> list[Prediction]:
+    """One prediction an encoding, in order. They are batched by length, to spare padding."""
+    order = sorted(range(len(encodings)), key=lambda index: len(encodings[index].tokens))
+    found: dict[int, Prediction] = {}
+    with tqdm(desc="Answering", total=len(order), unit="question", disable=None if progress else True) as bar:
+        for start in range(0, len(order), batch_size):
+            batch = order[start : start + batch_size]
+            found.update(zip(batch, _predict_batch(model, processor, [encodings[i] for i in batch]), strict=True))
+            bar.update(len(batch))
+    return [found[index] for index in range(len(order))]
+
+
 @torch.inference_mode()
-def predict(model: "L2IForHybridQA", processor: L2IProcessor, encodings: Sequence[Encoding]) -> list[Prediction]:
-    """Answer one batch."""
+def _predict_batch(model: L2IForHybridQA, processor: L2IProcessor, encodings: Sequence[Encoding]) -> list[Prediction]:
     inputs = {
         name: tensor.to(model.device, model.dtype if tensor.is_floating_point() else None)
         for name, tensor in processor.pad(encodings).items()
     }
     memory = model.encode(**inputs)
     grammars = [Grammar(encoding, model.config.max_changes, model.config.nested_changes) for encoding in encodings]
-    found = search(model.decoder, memory, grammars, BEAM_WIDTH)
+    found = search(model.decoder, memory, grammars, _BEAM_WIDTH)
     return [
-        _choose(encoding, candidates, has_assumption=bool((logits[encoding.positions("q")] > 0).sum() > 1))
-        for encoding, candidates, logits in zip(encodings, found, memory.assumption_logits, strict=True)
+        choose(encoding, candidates, frozenset(position for position in encoding.positions("q") if tagged[position]))
+        for encoding, candidates, tagged in zip(encodings, found, (memory.assumption_logits > 0).tolist(), strict=True)
     ]
 
 
-def by_length(encodings: Sequence[Encoding], batch_size: int) -> list[list[int]]:
-    """Batches of indices, with little padding."""
-    order = sorted(range(len(encodings)), key=lambda index: len(encodings[index].tokens))
-    return [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
-
-
-def _choose(encoding: Encoding, candidates: list[Candidate], has_assumption: bool) -> Prediction:
+def choose(encoding: Encoding, candidates: list[Candidate], assumption: frozenset[int]) -> Prediction:
     objection = None
     agreeing: dict[object, list[tuple[Candidate, Outcome]]] = defaultdict(list)
     for candidate in candidates:
@@ -71,9 +82,7 @@ def _choose(encoding: Encoding, candidates: list[Candidate], has_assumption: boo
         if any(not isinstance(item, Fact) or item.source != "question" for item in outcome.evidence):
             agreeing[outcome.answer, outcome.scale].append((candidate, outcome))
     if not agreeing:
-        return Prediction(
-            encoding, has_assumption, objection=objection or "No way to answer from the document was found."
-        )
+        return Prediction(encoding, assumption, objection=objection or "No way to answer from the document was found.")
     best = max(agreeing.values(), key=lambda group: sum(candidate.probability for candidate, _ in group))
     score = min(1.0, sum(candidate.probability for candidate, _ in best))
-    return Prediction(encoding, has_assumption, best[0][0].program, best[0][1], score, objection)
+    return Prediction(encoding, assumption, best[0][0].program, best[0][1], score, objection)

@@ -24,6 +24,7 @@ class Memory(NamedTuple):
 
     tokens: torch.Tensor  # [tokens, size]
     token_mask: torch.Tensor  # [tokens]
+    part_masks: torch.Tensor  # [2, tokens]: the factual question, and the assumption
     keys_values: torch.Tensor  # [tokens, decoder_layers * 2 * size]
     facts: torch.Tensor  # [facts, size]
     fact_clues: torch.Tensor  # [facts, FACT_CLUES]
@@ -118,10 +119,14 @@ class ProgramDecoder(nn.Module):
         inputs = self.dropout(previous + expected)
         history, state = self.history(inputs.reshape(batch * drafts, -1, size), state.reshape(1, -1, size).contiguous())
         states = self.state_norm(history.reshape(batch, -1, size) + expected / 2)
+        imagining = slots[..., 3:] > 0
+        # The first layer reads only the part of the question that the step is about, which is much quicker to learn.
+        mask = torch.where(imagining, memory.part_masks[:, 1:], memory.part_masks[:, :1])
         for layer, keys_values in zip(self.layers, memory.keys_values.split(2 * size, dim=-1), strict=True):
-            states = layer(states, keys_values, memory.token_mask[:, None])
+            states = layer(states, keys_values, mask)
+            mask = memory.token_mask[:, None]
         facts = torch.where(
-            slots[..., 3:] > 0,
+            imagining,
             self.tagging_head(states, memory, relations),
             self.operand_head(states, memory, relations),
         )

@@ -9,9 +9,9 @@ from .facts import Fact, sentence_facts, table_facts
 from .quantities import stated_scale
 from .tables import read_table
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)]?\s+(?=[\"“(•]?[A-Z•])|\s*\n\s*\n\s*")
+_SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)]?\s+(?=[\"“(•]?[A-Z•])|\n\s*\n\s*")
 _ABBREVIATION = re.compile(r"(?:\b(?:Inc|Corp|Co|Ltd|No|Mr|Ms|Mrs|Dr|St|vs)|\b[A-Z])\.$")
-_UNIT_NOTE = re.compile(r"\bin\s+(?:\S+\s+){0,2}(?:thousands|millions|billions)\b|\([^()\d]*(?:\D000)?[^()\d]*\)", re.I)
+_UNIT_NOTE = re.compile(r"\bin\s+(?:\S+\s+){0,2}(?:thousands|millions|billions)\b|\((?:[^()\d]|000){1,300}\)", re.I)
 # Longer runs of text, such as lists with no full stops, are cut at a space so that each piece can be chosen alone.
 _LONGEST_SENTENCE = 600
 

@@ -23,7 +23,8 @@ START, END, STOP, MAGNITUDES = "START", "END", "STOP", "MAGNITUDES"
 _SCALE_SYMBOLS = tuple(f"scale:{scale}" for scale in SCALES)
 # Saved models depend on this order. The deriving operators come last: the deriving head scores them.
 SYMBOLS: tuple[Symbol, ...] = (
-    *(START, END, STOP, MAGNITUDES, *_SCALE_SYMBOLS, *CONSTANTS),
+    *(START, END, STOP, MAGNITUDES, *_SCALE_SYMBOLS),
+    *CONSTANTS,
     *(op for op in Op if op not in DERIVING_OPERATORS),
     *DERIVING_OPERATORS,
 )
@@ -209,7 +210,7 @@ class Grammar:
             yield SYMBOL_INDEX[MAGNITUDES]
         yield SYMBOL_INDEX[f"scale:{program.scale}"]
         for change in program.changes:
-            for node in (change.target, *change.steps):
+            for node in change.nodes:
                 yield from self._spell(node)
             yield SYMBOL_INDEX[END]
         yield SYMBOL_INDEX[STOP]

@@ -42,7 +42,7 @@ class MatchingBlock(nn.Module):
     def forward(self, states: torch.Tensor, assumption: torch.Tensor, present: torch.Tensor) -> torch.Tensor:
         """states [batch, tokens, size]; assumption and present, boolean, [batch, tokens]."""
         same_part = assumption[:, :, None] == assumption[:, None, :]
-        # Every token may attend to the first, so that a factual question, with no assumption, has something to attend to.
+        # Every token may attend to the first, or a question with no assumption would have nothing to attend to.
         first = torch.arange(states.shape[1], device=states.device) == 0
         masks = [(part | first) & present[:, None, :] for part in (~same_part, same_part)]
         for depth in range(self.depth):

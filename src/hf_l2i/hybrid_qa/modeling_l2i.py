@@ -106,7 +106,9 @@ class L2IForHybridQA(PreTrainedModel):
         inputs = {"inputs_embeds": self.get_input_embeddings()(input_ids) + self.token_features(token_features)}
         if getattr(self.config.encoder_config, "type_vocab_size", 0) > 1:
             inputs["token_type_ids"] = (token_features[..., Role.NOTE : len(Role)].sum(dim=-1) > 0).long()
-        tokens = self.projection(self.encoder(attention_mask=attention_mask, **inputs).last_hidden_state)
+        encoded = self.encoder(attention_mask=attention_mask, output_hidden_states=True, **inputs)
+        # The lower layers still know which word a token is, and single words decide the operators.
+        tokens = self.projection(encoded.last_hidden_state + 2 * torch.stack(encoded.hidden_states[:-1]).mean(dim=0))
 
         assumption_logits = self.assumption_tagger(tokens).squeeze(-1).float()
         assumption = (assumption_logits > 0 if assumption_mask is None else assumption_mask) & in_question
@@ -119,7 +121,10 @@ class L2IForHybridQA(PreTrainedModel):
         pooled = torch.einsum("bnkl,blh->bnkh", fact_links[:, :, :POOLED_LINKS], tokens).flatten(2)
         facts = self.fact_norm(self.fact_encoder(pooled) + self.clue_encoder(clues) / 2)
         keys_values = self.decoder.keys_values(tokens)
-        return Memory(tokens, present, keys_values, facts, clues, (matches > 0).to(matches.dtype), assumption_logits)
+        first = torch.arange(tokens.shape[1], device=tokens.device) == 0
+        part_masks = torch.stack([in_question & ~assumption, assumption], dim=1) | first
+        matched = (matches > 0).to(matches.dtype)
+        return Memory(tokens, present, part_masks, keys_values, facts, clues, matched, assumption_logits)
 
     def forward(
         self,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -20,7 +20,6 @@ from .steps import IGNORED, ActionSpace
 
 _LONGEST = {Role.QUESTION: 128, Role.NOTE: 16, Role.SENTENCE: 512}
 _LONGEST_LABEL = 48
-_CACHED_TEXTS = 100_000
 _SPECIAL = Segment(Role.SPECIAL, "", "")
 
 
@@ -51,7 +50,7 @@ class L2IProcessor(ProcessorMixin):
 
     def view(self, document: Document, question: str) -> View:
         """Choose the rows and sentences that bear on a question and fit the encoder."""
-        length = len(self._pieces(question))
+        length = len(_pieces(self.tokenizer, question))
         if length > _LONGEST[Role.QUESTION]:
             raise ValueError(f"The question has {length} tokens, past the limit of {_LONGEST[Role.QUESTION]}.")
         budget = self.max_length - length - 4
@@ -117,30 +116,23 @@ class L2IProcessor(ProcessorMixin):
         steps = space.inputs([example.drafts for example in examples], labels.shape[1])
         return batch | steps | {"labels": labels, "assumption_labels": tags}
 
-    def to_dict(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        self.__dict__.pop("_cache", None)
-        return super().to_dict(*args, **kwargs)
-
     def _tokens(self, segment: Segment) -> list[Token]:
-        pieces = self._pieces(segment.text)[: _LONGEST.get(segment.role, _LONGEST_LABEL)]
+        pieces = _pieces(self.tokenizer, segment.text)[: _LONGEST.get(segment.role, _LONGEST_LABEL)]
         return [Token(piece, segment, segment.offset + start, segment.offset + end) for piece, start, end in pieces]
 
-    def _pieces(self, text: str) -> list[tuple[int, int, int]]:
-        cache = self.__dict__.setdefault("_cache", {})
-        if text not in cache:
-            if len(cache) >= _CACHED_TEXTS:
-                cache.clear()
-            # A cell that reads "[SEP]" is text like any other.
-            found = self.tokenizer(
-                text, add_special_tokens=False, return_offsets_mapping=True, split_special_tokens=True, verbose=False
-            )
-            cache[text] = [(piece, *span) for piece, span in zip(found.input_ids, found.offset_mapping, strict=True)]
-        return cache[text]
+
+@lru_cache(maxsize=50_000)
+def _pieces(tokenizer: PreTrainedTokenizerBase, text: str) -> list[tuple[int, int, int]]:
+    """Each token's id and offsets. A cell that reads "[SEP]" is text like any other."""
+    found = tokenizer(
+        text, add_special_tokens=False, return_offsets_mapping=True, split_special_tokens=True, verbose=False
+    )
+    return [(piece, start, end) for piece, (start, end) in zip(found.input_ids, found.offset_mapping, strict=True)]
 
 
 def _stack(arrays: Sequence[np.ndarray], fill: int = 0) -> torch.Tensor:
     shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
     stacked = np.full((len(arrays), *shape), fill, arrays[0].dtype)
     for index, array in enumerate(arrays):
-        stacked[(index, *map(slice, array.shape))] = array
+        stacked[index][tuple(map(slice, array.shape))] = array
     return torch.from_numpy(stacked)

@@ -80,6 +80,10 @@ class Change:
     target: Fact
     steps: tuple[Call, ...]
 
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        return self.target, *self.steps
+
 
 @dataclass(frozen=True)
 class Program:
@@ -113,5 +117,5 @@ def substitute(node: Node, replacements: dict[Node, Node]) -> Node:
 
 def leaves(program: Program) -> list[Fact | Span]:
     """The facts and spans that a program and its changes point at."""
-    roots = [program.answer, *(node for change in program.changes for node in (change.target, *change.steps))]
+    roots = [program.answer, *(node for change in program.changes for node in change.nodes)]
     return [node for root in roots for node in walk(root) if isinstance(node, Fact | Span)]

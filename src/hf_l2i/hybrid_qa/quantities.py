@@ -24,7 +24,8 @@ MONTH = (
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
 _CURRENCY = r"(?:(?:US|NT|HK|A|C|S)?[$€£¥₹]|(?:RMB|USD|EUR|GBP|HKD|CHF)(?=[\s\d(]))"
-_DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
+# Longer runs of digits are codes, not amounts, and would overflow a result's floats.
+_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,21})(?:\.\d{1,30})?|\.\d{1,30}"
 _SCALE_WORD = r"(?:thousand|million|billion)s?|mln|mn|mm|bn"
 _PERCENT = r"%(?:\s?points?\b)?|percentage\spoints?\b|per\s?cent\b|pct\b|pp\b|p?pts?\b\.?"
 _BASIS_POINTS = r"bps\b|basis\spoints?\b"
@@ -36,14 +37,14 @@ _CELL = re.compile(
     (?:(?P<percent>{_PERCENT})|(?P<points>{_BASIS_POINTS})|(?P<scale>{_SCALE_WORD}|[kmb])
        |[pcx€£$]|cents?|(?:year|month|day|week)s?)?
     (?P<close>\s*\))?
-    (?:\s*(?:\*+|\(\w\)))*""",
+    (?:\s*(?:\*|\(\w\)))*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _DASH = re.compile(rf"(?:{_CURRENCY})?\s*(?:[-−–—]+|nil)\s*(?P<percent>%)?", re.IGNORECASE)
 _IN_TEXT = re.compile(
     rf"""(?<![\w.])
     (?P<before>(?:(?<![%)])[-−–])?(?:\(?{_CURRENCY}\s*)?\(?[-−]?)
-    (?P<digits>{_DIGITS}|(?:{"|".join(_NUMBER_WORDS)})\b)
+    (?P<digits>{_DIGITS}|(?a:{"|".join(_NUMBER_WORDS)})\b)
     (?P<after>\))?
     (?:\s?(?P<percent>{_PERCENT})
       |\s?(?P<points>{_BASIS_POINTS})
@@ -56,13 +57,17 @@ _IN_TEXT = re.compile(
 _YEAR = re.compile(r"19[89]\d|20[0-4]\d")
 _MONTH_BEFORE = re.compile(rf"\b{MONTH}\.?\s$", re.IGNORECASE)
 _MONTH_AFTER = re.compile(rf"\s{MONTH}\b", re.IGNORECASE)
+# Each scale's words, which declare a unit unless they follow an amount ("over 5 million"), and its signs, as in "£m".
 _SCALE_NOTES = {
-    "thousand": r"thousands?|[$€£'’‘]\s?000s?|000['’]?s|\(000\)|(?:[$€£]|usd|eur|gbp)\s?k|k(?:[$€£]|usd|eur)",
-    "million": r"millions?|(?:[$€£]|usd|eur|gbp|rmb)\s?['’]?(?:m|mm|mn)|m(?:[$€£]|usd|eur)|\(m\)",
-    "billion": r"billions?|(?:[$€£]|usd|eur|gbp)\s?(?:b|bn)",
+    "thousand": (r"thousands?|000['’]?s|\(000\)|k(?:[$€£]|usd|eur)", r"[$€£'’‘]\s?000s?|(?:[$€£]|usd|eur|gbp)\s?k"),
+    "million": (r"millions?|m(?:[$€£]|usd|eur)|\(m\)", r"(?:[$€£]|usd|eur|gbp|rmb)\s?['’]?(?:m|mm|mn)"),
+    "billion": (r"billions?", r"(?:[$€£]|usd|eur|gbp)\s?(?:b|bn)"),
 }
 _SCALE_NOTE = re.compile(
-    "|".join(rf"(?P<{scale}>(?<!\d)(?<!\d\s)(?:{note})(?![a-z\d]))" for scale, note in _SCALE_NOTES.items()),
+    "|".join(
+        rf"(?P<{scale}>(?:(?<!\d)(?<!\d\s)(?:{words})|(?!(?<=\d)['’]){signs})(?![a-z\d]))"
+        for scale, (words, signs) in _SCALE_NOTES.items()
+    ),
     re.IGNORECASE,
 )
 
@@ -137,7 +142,7 @@ def plain(value: Decimal) -> str:
 
 
 def _quantity(match: re.Match[str], negative: bool, suffix: str | None) -> Quantity:
-    digits = match["digits"].casefold()
+    digits = match["digits"].lower()
     value = Decimal(_NUMBER_WORDS.get(digits, digits.replace(",", "")))
     value = -value if negative else value
     if match["points"]:

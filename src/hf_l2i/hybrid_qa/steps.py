@@ -31,7 +31,7 @@ class ActionSpace:
         return action - padding if action >= len(SYMBOLS) + self.facts else action
 
     def inputs(self, drafts: Sequence[Sequence[Draft]], width: int) -> dict[str, torch.Tensor]:
-        """Tensors of shape [examples, width, ...]. An example's drafts are its steps in training, its beam in search."""
+        """Tensors [examples, width, ...]. An example's drafts are its steps in training, its beam in search."""
         shape = (len(drafts), width)
         previous = np.zeros(shape, np.int64)
         context = np.zeros((*shape, 4), np.int64)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .quantities import is_year, parse_cell, stated_scale
+from .quantities import MONTH, is_year, parse_cell, stated_scale
 from .words import years
 
 _TOTAL = re.compile(r"\b(?:sub-?)?totals?\b|^full year$", re.IGNORECASE)
+_MONTH_AND_DAY = re.compile(rf"\b{MONTH}\.? ?\d|\d ?{MONTH}\b", re.IGNORECASE)
 _HEADING = re.compile(r"\b(?:years?|ended|ending|as (?:of|at)|fiscal|period)\b", re.IGNORECASE)
 
 
@@ -99,15 +100,24 @@ def _header_length(lines: list[tuple[Cell, ...]]) -> int:
     """How many leading lines are header. Trailing lines with only a label are sections, not header."""
     length = 0
     for index, line in enumerate(lines):
-        seen_years = any(years(cell.text) for above in lines[:length] for cell in _filled(above))
-        only_numbers = bool(_filled(line)) and all(parse_cell(cell.text) for cell in _filled(line))
-        is_data = _has_amounts(line) or (seen_years and only_numbers and bool(line[0].text))
-        if is_data and (index or line[0].text):
+        if (_has_amounts(line) and (index or line[0].text)) or _amounts_like_years(line, lines[:length]):
             return length
         if _filled(line):
             length = index + 1
     # With no amounts anywhere, only the first line can be told from the body.
     return min(1, len(lines) - 1) if lines and len(lines[0]) > 1 else 0
+
+
+def _amounts_like_years(line: tuple[Cell, ...], header: list[tuple[Cell, ...]]) -> bool:
+    """Whether a line such as "Rent, 2000, 2010" is data: it is if the header above it already names its columns."""
+    label, cells = line[0].text, _filled(line)
+    if not label or not cells or not all(parse_cell(cell.text) for cell in cells):
+        return False
+    above = [cell for upper in header for cell in _filled(upper)]
+    if any(years(cell.text) for cell in above):
+        return True
+    named = {cell.column for cell in above if not _HEADING.search(cell.text) and not _MONTH_AND_DAY.search(cell.text)}
+    return all(cell.column in named for cell in cells) and not (stated_scale(label) or _HEADING.search(label))
 
 
 def _repeats_header(line: tuple[Cell, ...], header_lines: list[tuple[Cell, ...]]) -> bool:

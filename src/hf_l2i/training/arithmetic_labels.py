@@ -72,7 +72,8 @@ def _groundings(typed: list[Number], document: Document, question: str) -> list[
         ]
         options: list[tuple[float, Leaf]] = [(relevance(fact, document, question), fact) for fact in matches]
         if number.value in CONSTANTS or number.value < len(typed):
-            options.append((2.0 if number.value else 0.5, number.value))
+            # A small number is usually a divisor even if some cell holds it too; a large one is usually that cell.
+            options.append((2.0 if 0 < number.value <= 12 else -2.0 if number.value else 0.5, number.value))
         if not options:
             raise Skipped("a number of the derivation is not in the document")
         extended = [

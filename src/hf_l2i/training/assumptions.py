@@ -211,6 +211,7 @@ class _Writer:
         if op == Op.SWAP:
             like = rng.choice(self.read) if rng.random() < 0.3 else target
             value = near(like.value, rng.choice((0.05, 0.2, 0.2, 0.5, 1.0)), rng)
+            value = Decimal(0) if rng.random() < 0.01 else value
             text = written(value if rng.random() < 0.9 else abs(value), target.scale, rng)
         elif op in (Op.ADD, Op.MINUS):
             text = written(near(abs(target.value) / rng.choice((2, 5, 10, 20)), 0.6, rng), target.scale, rng)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from hf_l2i.hybrid_qa.documents import Document
 from hf_l2i.hybrid_qa.facts import Fact
 from hf_l2i.hybrid_qa.quantities import MULTIPLIERS, plain, stated_scale
-from hf_l2i.hybrid_qa.words import content_words, stems, years
+from hf_l2i.hybrid_qa.words import Word, content_words, stems, years
 
 from .phrasing import STAND_INS, pick
 
@@ -120,7 +120,8 @@ def _joined(what: str, when: str, rng: random.Random) -> str:
 def _as_asked(label: str, question: str) -> str:
     """The stretch of the question that names a label, if one does."""
     wanted = stems(label)
-    best, run = (0, 0, 0), []
+    best = (0, 0, 0)
+    run: list[Word] = []
     for word in content_words(question):
         run = [*run, word] if word.stem in wanted else []
         best = max(best, (len(run), run[0].start, word.end)) if run else best

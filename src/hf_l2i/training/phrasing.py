@@ -29,8 +29,10 @@ CLAUSES: dict[Op, tuple[str, ...]] = {
         *(f"{{t}} {_BE} {{v}} instead",) * 6,
         *(f"{{t}} {_BE} {{v}}",) * 6,
         *(f"{{t}} [{_UP[1:-1]}|{_DOWN[1:-1]}] to {{v}}",) * 3,
-        "{t} [is now|was actually|is instead|becomes|became|equals|came to|came in at|stood at|amounted to|reached] {v}",
-        "{t} [is now|changes to|changed to|is changed to|was updated to be|is revised to|was restated to|is set to] {v}",
+        "{t} [is now|was actually|is instead|becomes|became|equals|came to|came in at|stood at|amounted to"
+        "|reached] {v}",
+        "{t} [is now|changes to|changed to|is changed to|was updated to be|is revised to|was restated to"
+        "|is set to] {v}",
         "{t} [changed|increased|decreased|increases|went|moves|fell|rose] from {old} to {v}",
         f"{{t}} {_BE} {{v}} [instead of|rather than|and not] {{old}}",
     ),

@@ -53,8 +53,10 @@ class Recipe:
         if self.model:
             from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 
-            known = set(inspect.signature(L2IConfig.__init__).parameters) - {"self", "kwargs", "encoder_config"}
-            _check_keys(self.model, sorted(known), "model.")
+            parameters = inspect.signature(L2IConfig.__init__).parameters.values()
+            kinds = {p.name: p.annotation for p in parameters if p.annotation in (int, float, bool)}
+            _check_keys(self.model, list(kinds), "model.")
+            self.model.update({name: _typed(f"model.{name}", value, kinds[name]) for name, value in self.model.items()})
 
 
 def bundled_recipes() -> dict[str, Path]:

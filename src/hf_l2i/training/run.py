@@ -75,8 +75,8 @@ def _check_output(output: Path, recipe: Recipe) -> None:
 
 def _records(data_dir: Path | None) -> tuple[list[Record], dict[str, list[Record]]]:
     """The training questions, and the validation sets by name. TAT-HQA's files include TAT-QA's questions."""
-    factual = load_splits("tat_qa", data_dir, missing_ok=True)
-    both = load_splits("tat_hqa", data_dir, "all", missing_ok=True)
+    factual = load_splits("tat_qa", data_dir)
+    both = load_splits("tat_hqa", data_dir, "all")
     training = both.get("train") or factual.get("train")
     if not training:
         raise FileNotFoundError(

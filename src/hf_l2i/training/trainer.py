@@ -61,7 +61,7 @@ class L2ITrainer(Trainer):
 
     def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
         model = self.accelerator.unwrap_model(self.model).eval()
-        metrics = {}
+        metrics: dict[str, float] = {}
         for name, records in self.validation.items():
             answers = predict_records(model, self.processor, records, progress=False)
             scores = score_answers([{"answer": answer, "scale": scale} for answer, scale in answers], records)
@@ -75,7 +75,7 @@ def has_fast_bf16() -> bool:
     """Without native instructions, bf16 is many times slower than float32."""
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return not torch.accelerator.is_available() and any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 

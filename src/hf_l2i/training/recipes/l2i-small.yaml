@@ -4,11 +4,11 @@ encoder_options:
   # Dropout is slow on a CPU, and new assumptions at every draw regularise well enough.
   hidden_dropout_prob: 0.0
   attention_probs_dropout_prob: 0.0
-steps: 4800
+steps: 4000
 batch_size: 12
 encoder_learning_rate: 9.0e-5
 head_learning_rate: 7.0e-4
-checkpoint_steps: 600
+checkpoint_steps: 1000
 narrowed_share: 0.85
 mix:
   arithmetic: 8

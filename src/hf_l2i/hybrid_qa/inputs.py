@@ -1,0 +1,125 @@
+"""Checks what a user hands the pipeline, and reads it into a document."""
+
+import math
+import numbers
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from .documents import Document
+from .quantities import plain
+from .words import years
+
+MAX_CELLS = 100_000
+MAX_TEXT_CHARACTERS = 1_000_000
+_NUMBER_LIKE = re.compile(r"[\s$€£(\-−]*\d[\d\s.,'’]*(?:e[+-]?\d+)?[\s$€£%)\-]*", re.IGNORECASE)
+_LISTED = 3
+
+
+@dataclass(frozen=True)
+class Source:
+    """A document, with what the user should know about how it was read."""
+
+    document: Document
+    warnings: tuple[str, ...]
+
+
+def check_question(question: Any) -> str:
+    if not isinstance(question, str):
+        raise TypeError(f"The question must be a string, not {type(question).__name__}.")
+    if not any(character.isalnum() for character in question):
+        raise ValueError("The question is empty.")
+    return question.encode(errors="replace").decode()
+
+
+def check_source(table: Any, text: Any) -> tuple[list[list[str]], list[str], list[str]]:
+    """The cells, the paragraphs and any warnings. This is the quick part of reading, and all that can be refused."""
+    grid = _grid(table)
+    return grid, _paragraphs(text), _check_shape(grid)
+
+
+def read_source(table: Any, text: Any = None) -> Source:
+    """`table` is a list of rows with the header first, a dict of columns or a DataFrame. `text` is its paragraphs."""
+    grid, paragraphs, warnings = check_source(table, text)
+    document = Document(grid, paragraphs)
+    if not document.cells:
+        warnings.append("The table has no numbers.")
+    unread = [
+        f'"{cell.text}" (row {cell.row + 1})'
+        for row in document.table.rows
+        for numeric in [{fact.column for fact in document.cells_in_row(row.index)}]
+        for cell in row.cells[1:]
+        if cell.column not in numeric and _NUMBER_LIKE.fullmatch(cell.text) and not years(cell.text)
+    ]
+    if unread:
+        warnings.append(f"These cells were left out, as they are not numbers in the form 1,234.5: {listed(unread)}.")
+    return Source(document, tuple(warnings))
+
+
+def listed(items: Sequence[str]) -> str:
+    rest = len(items) - _LISTED
+    return ", ".join(items[:_LISTED]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def _grid(table: Any) -> list[list[str]]:
+    if hasattr(table, "itertuples"):
+        _check_size(table.size)
+        # An index that is more than row numbers holds the rows' labels.
+        labelled = table.index.name is not None or table.index.dtype.kind not in "iu"
+        levels = [table.columns.get_level_values(level) for level in range(table.columns.nlevels)]
+        header = [[table.index.name] * labelled + list(level) for level in levels]
+        body = table.astype(object).where(table.notna(), None)
+        table = [*header, *body.itertuples(index=labelled, name=None)]
+    elif isinstance(table, Mapping):
+        if not all(map(_is_list, table.values())) or len({len(column) for column in table.values()}) > 1:
+            raise ValueError("A table given as a dict needs lists of the same length as its columns.")
+        table = [list(table), *zip(*table.values(), strict=True)]
+    if not _is_list(table) or not all(map(_is_list, table)):
+        raise TypeError("The table must be a list of rows, a dict of columns or a DataFrame.")
+    _check_size(len(table) * max(map(len, table), default=0))
+    return [[_cell(value) for value in row] for row in table]
+
+
+def _is_list(value: Any) -> bool:
+    return hasattr(value, "__len__") and hasattr(value, "__getitem__") and not isinstance(value, str | bytes | Mapping)
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise ValueError(f"The table has {cells:,} cells, past the limit of {MAX_CELLS:,}.")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, numbers.Integral):
+        return "" if math.isnan(value) else plain(Decimal(str(value)))
+    return "" if value is None else str(value).encode(errors="replace").decode()
+
+
+def _check_shape(grid: list[list[str]]) -> list[str]:
+    """Refuse a row that overruns the header, as its numbers would land in the wrong columns. Warn of short ones."""
+    filled = [(number, row) for number, row in enumerate(grid, 1) if any(cell.strip() for cell in row)]
+    if not filled:
+        raise ValueError("The table is empty.")
+    # Titles and section names are often a single cell.
+    lines = [(number, row) for number, row in filled if any(cell.strip() for cell in row[1:])]
+    width = max((len(row) for _, row in lines[:1]), default=0)
+    for number, row in lines:
+        if any(cell.strip() for cell in row[width:]):
+            raise ValueError(
+                f"The table's rows are uneven: row {number} has {len(row)} cells but the header has {width}; in a CSV "
+                'file, a number with a comma needs quotes, as in "1,200".'
+            )
+    short = [str(number) for number, row in lines if len(row) < width]
+    return [f"The table's rows are uneven; these were padded on the right: row {listed(short)}."] * bool(short)
+
+
+def _paragraphs(text: Any) -> list[str]:
+    parts = [] if text is None else [text] if isinstance(text, str) else text
+    if not _is_list(parts) or not all(isinstance(part, str) for part in parts):
+        raise TypeError("The text must be a string or a list of strings.")
+    if (length := sum(map(len, parts))) > MAX_TEXT_CHARACTERS:
+        raise ValueError(f"The text has {length:,} characters, past the limit of {MAX_TEXT_CHARACTERS:,}.")
+    paragraphs = re.split(r"\n\s*\n", text) if isinstance(text, str) else parts
+    return [paragraph.encode(errors="replace").decode() for paragraph in paragraphs]
