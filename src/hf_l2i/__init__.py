@@ -1,1 +1,25 @@
+"""Reasoning about what did not happen. Importing this package does not import torch."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .hybrid_qa.configuration_l2i import L2IConfig
+    from .hybrid_qa.modeling_l2i import L2IForHybridQA
+    from .hybrid_qa.processing_l2i import L2IProcessor
+    from .loading import pipeline, register
+
 __version__ = "0.1.0"
+__all__ = ["L2IConfig", "L2IForHybridQA", "L2IProcessor", "pipeline", "register"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    loading = import_module(".loading", __name__)
+    loading.register()
+    return getattr(loading, name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,16 +1,21 @@
 """Builds the data sets, and writes them as folders that `datasets.load_dataset` opens."""
 
+import hashlib
 import tempfile
 from pathlib import Path
 
 import datasets
+import pyarrow.parquet
+import yaml
 
-from .dataset_scripts.tat_builder import TatBuilder
+from .dataset_scripts.tat_builder import NoQuestions, TatBuilder
 from .dataset_scripts.tat_hqa import TatHqa
 from .dataset_scripts.tat_qa import TatQa
+from .files import replacing
 from .records import Record
 
 BUILDERS: dict[str, type[TatBuilder]] = {"tat_hqa": TatHqa, "tat_qa": TatQa}
+# This line of the README tells a folder that may be replaced from one that is the user's own.
 _MARK = "Written by `hf-l2i data`."
 
 
@@ -24,12 +29,59 @@ def build(name: str, data_dir: Path | None, config: str | None = None) -> datase
         return builder.as_dataset(in_memory=True)
 
 
-def load_splits(
-    name: str, data_dir: Path | None, config: str | None = None, missing_ok: bool = False
-) -> dict[str, list[Record]]:
-    try:
-        return {split: rows.to_list() for split, rows in build(name, data_dir, config).items()}
-    except FileNotFoundError:
-        if missing_ok:
-            return {}
-        raise
+def load_splits(name: str, data_dir: Path | None, config: str | None = None) -> dict[str, list[Record]]:
+    """Each split's rows; none if `data_dir` has no file of this data set."""
+    if data_dir and not BUILDERS[name].local_files(data_dir):
+        return {}
+    return {split: rows.to_list() for split, rows in build(name, data_dir, config).items()}
+
+
+def write_folder(name: str, data_dir: Path | None, output: Path) -> dict[str, dict[str, int]]:
+    """Write every config as Parquet, with a README that lists them. Returns the number of rows by config and split."""
+    _check_replaceable(output)
+    builder = BUILDERS[name]
+    built = {}
+    for config in [config.name for config in builder.BUILDER_CONFIGS] or ["default"]:
+        try:
+            built[config] = build(name, data_dir, config)
+        except NoQuestions:
+            continue  # TAT-HQA's test file alone has no factual questions.
+    if not built:
+        raise ValueError(f"The files of {name} hold no questions.")
+    output.resolve().parent.mkdir(parents=True, exist_ok=True)
+    with replacing(output) as draft:
+        draft.mkdir()
+        configs = [
+            {
+                "config_name": config,
+                "data_files": [
+                    {"split": str(s), "path": _write(rows, draft, f"{config}-{s}")} for s, rows in splits.items()
+                ],
+            }
+            | ({"default": True} if config == builder.DEFAULT_CONFIG_NAME else {})
+            for config, splits in built.items()
+        ]
+        info = next(rows.info for splits in built.values() for rows in splits.values())
+        metadata = yaml.safe_dump({"license": info.license, "configs": configs}, sort_keys=False)
+        readme = f"---\n{metadata}---\n\n# {name}\n\n{info.description}\nSource: {info.homepage}\n\n{_MARK}\n"
+        (draft / "README.md").write_text(readme, encoding="utf-8")
+    return {config: {str(split): len(rows) for split, rows in splits.items()} for config, splits in built.items()}
+
+
+def _check_replaceable(output: Path) -> None:
+    if not output.exists() or (output.is_dir() and not any(output.iterdir())):
+        return
+    readme = output / "README.md"
+    listing = readme.read_text(encoding="utf-8", errors="replace") if readme.is_file() else ""
+    if _MARK not in listing or any(
+        path != readme and f"path: {path.name}\n" not in listing for path in output.iterdir()
+    ):
+        raise ValueError(f"{output} holds files that this command did not write; give another --output.")
+
+
+def _write(rows: datasets.Dataset, folder: Path, stem: str) -> str:
+    path = folder / f"{stem}.parquet"
+    # Without the schema's metadata, datasets 3.6 reads the file too.
+    pyarrow.parquet.write_table(rows.data.table.replace_schema_metadata(None), path)
+    # `load_dataset` caches by file name, so new content needs a new name.
+    return path.rename(folder / f"{stem}-{hashlib.sha256(path.read_bytes()).hexdigest()[:12]}.parquet").name

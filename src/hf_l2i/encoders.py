@@ -1,12 +1,20 @@
 """Pretrained encoders, which come from the Hub when they are first needed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+from transformers.utils import logging
+
+_Loaded = TypeVar("_Loaded")
 
 
 @contextmanager
 def fetching(name: str) -> Iterator[None]:
-    """Turn the libraries' many ways of failing to find a model into one sentence."""
+    """Load an encoder quietly, and turn the libraries' many ways of not finding it into one sentence."""
+    # The libraries would report the checkpoint's unused task head as if it were a fault.
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
     try:
         yield
     except OSError as error:
@@ -14,3 +22,12 @@ def fetching(name: str) -> Iterator[None]:
             f"Could not load the encoder {name}: it is not cached and could not be downloaded from the Hugging Face "
             "Hub, so check the name and the network connection."
         ) from error
+    finally:
+        logging.set_verbosity(verbosity)
+
+
+def cached_first(load: Callable[..., _Loaded], name: str, **options: Any) -> _Loaded:
+    """Call a `from_pretrained`, using the network only if the cache lacks the files."""
+    with suppress(OSError, ValueError):
+        return load(name, local_files_only=True, **options)
+    return load(name, **options)

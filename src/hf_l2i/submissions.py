@@ -1,7 +1,10 @@
 """TAT-QA's submission format: a JSON object from question uid to [answer, scale]."""
 
 from decimal import Decimal
+from pathlib import Path
+from typing import Any
 
+from .dataset_scripts.tat_files import read_json
 from .hybrid_qa.executor import Outcome
 from .hybrid_qa.facts import Fact
 from .hybrid_qa.formulas import Term
@@ -31,3 +34,21 @@ def _quoted_fact(outcome: Outcome) -> Fact | None:
             # Gold spans are copies, and the scorer reads "(1,234)" as positive and "£8m" as a word.
             return fact if fact.value else None
     return None
+
+
+def read_submission(path: Path) -> dict[str, dict[str, Any]]:
+    """A submission file as predictions for `score_answers`, by uid."""
+    content = read_json(path)
+    if not isinstance(content, dict):
+        raise ValueError(f"{path} is not a submission: it should map each question's uid to [answer, scale].")
+    for uid, entry in content.items():
+        if not (
+            isinstance(entry, list) and len(entry) == 2 and _is_answer(entry[0]) and isinstance(entry[1], str | None)
+        ):
+            raise ValueError(f"{path} is not a submission: the entry for {uid} is not [answer, scale].")
+    return {uid: {"answer": answer, "scale": scale} for uid, (answer, scale) in content.items()}
+
+
+def _is_answer(answer: Any) -> bool:
+    items = answer if isinstance(answer, list) else [] if answer is None else [answer]
+    return all(isinstance(item, str | int | float) for item in items)

@@ -24,6 +24,10 @@ FEATURES = {
 }
 
 
+class NoQuestions(ValueError):
+    """The files are there, but none of their questions belongs to the config."""
+
+
 def blob_id(path: str | Path) -> str:
     """A file's git blob id."""
     content = Path(path).read_bytes()
@@ -45,17 +49,20 @@ class TatBuilder(datasets.GeneratorBasedBuilder):
         for folder in (Path(data_dir) / cls.FOLDER, Path(data_dir)):
             if found := {split: folder / name for split, name in names.items() if (folder / name).is_file()}:
                 return found
-        raise FileNotFoundError(f"{data_dir} has none of the files of {cls.FOLDER}: {', '.join(names.values())}.")
+        return {}
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
         if self.config.data_dir:
             files = self.local_files(self.config.data_dir)
+            if not files:
+                names = ", ".join(Path(path).name for path, _ in self.FILES.values())
+                raise FileNotFoundError(f"{self.config.data_dir} has none of the files of {self.FOLDER}: {names}.")
         else:
             files = {split: self._download(dl_manager, *source) for split, source in self.FILES.items()}
         # Read here, since an error while generating would be wrapped in one that hides its cause.
         records = {split: list(filter(self._keeps, read_records(path))) for split, path in files.items()}
         if not any(records.values()):
-            raise ValueError(f"The files of {self.FOLDER} have no questions for the config {self.config.name!r}.")
+            raise NoQuestions(f"The files of {self.FOLDER} have no questions for the config {self.config.name!r}.")
         return [datasets.SplitGenerator(split, {"records": tuple(rows)}) for split, rows in records.items() if rows]
 
     def _generate_examples(self, records: tuple[dict[str, Any], ...]) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -22,10 +22,10 @@ def score_answer(
     predicted: Answer, predicted_scale: str, answer: Answer, scale: str, answer_type: str
 ) -> tuple[float, float]:
     """Exact match and F1 of one prediction, each from 0 to 1."""
-    gold_items = _items(answer)
+    gold_items = answer_items(answer)
     if not predicted or not gold_items:
         return 0.0, 0.0
-    items = _items(predicted)
+    items = answer_items(predicted)
     readings = [_as_string(items, predicted_scale)]
     if len(items) == 1 and not predicted_scale and "%" not in items[0] and (value := _number(items[0])) is not None:
         readings.append(f"{value:.4f}")
@@ -43,7 +43,7 @@ def score_answers(predictions: Sequence[Mapping[str, Any]], references: Sequence
         raise ValueError(f"There are {len(predictions)} predictions for {len(references)} references.")
     if not references:
         raise ValueError("There are no questions to score.")
-    if any(not _items(reference.get("answer")) and not reference.get("answer_type") for reference in references):
+    if any(not answer_items(reference.get("answer")) and not reference.get("answer_type") for reference in references):
         raise ValueError("The references have no answers, so they cannot be scored.")
     scores = [
         score_answer(guess["answer"], guess["scale"] or "", gold["answer"], gold["scale"] or "", gold["answer_type"])
@@ -63,7 +63,7 @@ def _summary(scores: list[tuple[float, float]]) -> dict[str, float]:
     return {"exact_match": exact, "f1": f1, "count": len(scores)}
 
 
-def _items(answer: Answer) -> list[str]:
+def answer_items(answer: Answer) -> list[str]:
     if answer is None:
         return []
     return [str(answer)] if isinstance(answer, str | int | float) else [str(item) for item in answer]

@@ -1,0 +1,32 @@
+"""The `hf-l2i` command."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from hf_l2i.rendering import printable
+
+from .arguments import parser
+
+_BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parser().parse_args(argv)
+    logger = logging.getLogger("hf_l2i")
+    logger.handlers = [logging.StreamHandler(sys.stderr)]
+    logger.setLevel(logging.INFO)
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except (OSError, ValueError) as error:
+        print(f"hf-l2i: {printable(' '.join(str(error).split()))}", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return 0
