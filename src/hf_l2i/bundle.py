@@ -11,9 +11,9 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save
-from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerBase
+from transformers import AutoModel, PreTrainedTokenizerBase
 
-from .encoders import cached_first, fetching
+from .encoders import cached_first, fetching, load_tokenizer
 from .files import replacing
 from .hybrid_qa.configuration_l2i import L2IConfig
 from .hybrid_qa.modeling_l2i import L2IForHybridQA
@@ -69,10 +69,7 @@ def _base(name: str) -> tuple[dict[str, torch.Tensor], PreTrainedTokenizerBase]:
     """The base encoder's tensors, under their names in the model, and its tokenizer."""
     with fetching(name):
         encoder = cached_first(AutoModel.from_pretrained, name, dtype=torch.float32, use_safetensors=True)
-        tokenizer = cached_first(AutoTokenizer.from_pretrained, name)
-        if len(tokenizer) <= len(tokenizer.all_special_tokens):
-            # With the weights cached but not the vocabulary, transformers makes an empty tokenizer rather than fail.
-            tokenizer = AutoTokenizer.from_pretrained(name)
+        tokenizer = load_tokenizer(name)
     # A checkpoint may lack the pooler, which then loads at random.
     return {f"encoder.{key}": value for key, value in encoder.state_dict().items() if "pooler" not in key}, tokenizer
 

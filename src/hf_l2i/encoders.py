@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
+from transformers import AutoTokenizer, PreTrainedTokenizerBase
 from transformers.utils import logging
 
 _Loaded = TypeVar("_Loaded")
@@ -31,3 +33,12 @@ def cached_first(load: Callable[..., _Loaded], name: str, **options: Any) -> _Lo
     with suppress(OSError, ValueError):
         return load(name, local_files_only=True, **options)
     return load(name, **options)
+
+
+def load_tokenizer(name: str) -> PreTrainedTokenizerBase:
+    # With a model's config at hand but not its vocabulary, transformers makes an empty tokenizer rather than fail.
+    for load in (partial(cached_first, AutoTokenizer.from_pretrained), AutoTokenizer.from_pretrained):
+        tokenizer = load(name)
+        if len(tokenizer) > len(tokenizer.all_special_tokens):
+            return tokenizer
+    raise FileNotFoundError(f"{name} has no vocabulary.")

@@ -17,12 +17,13 @@ def submitted(outcome: Outcome | None) -> Submitted:
     """An outcome as the official scorer expects it: strings, with looked-up amounts as the document writes them."""
     if outcome is None:
         return [], ""
-    if not isinstance(outcome.answer, Decimal):
+    if isinstance(outcome.answer, tuple):
         items = list(outcome.answer)
     elif (quoted := _quoted_fact(outcome)) is not None:
         items = [quoted.text]
     else:
-        items = [plain(outcome.answer)]
+        # The scorer rounds for itself, and rounding twice can land on another cent.
+        items = [plain(Decimal(f"{outcome.unrounded:.10f}"))]
     # The scorer would apply the scale a second time to "$3 million".
     spelled_out = any(item.endswith(("thousand", "illion")) and parse_cell(item) for item in items)
     return items, "" if spelled_out else outcome.scale

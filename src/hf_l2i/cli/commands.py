@@ -65,20 +65,16 @@ def predict(arguments: Namespace) -> None:
 
 def score(arguments: Namespace) -> None:
     records = read_records(arguments.gold)
-    if unanswered := sum(not record["answer"] and not record["answer_type"] for record in records):
-        raise ValueError(
-            f"{arguments.gold} cannot be scored: {unanswered} of its {len(records)} questions have no answers."
-        )
     hypothetical = arguments.task == "tat_hqa"
     records = [record for record in records if record["hypothetical"] == hypothetical]
     if not records:
         raise ValueError(f"{arguments.gold} has no {'hypothetical' if hypothetical else 'factual'} questions.")
     submission = read_submission(arguments.predictions)
-    if missing := sum(record["uid"] not in submission for record in records):
-        logger.warning("Warning: %d of %d questions have no prediction, and score 0.", missing, len(records))
     scores = score_answers(
         [submission.get(record["uid"], {"answer": None, "scale": ""}) for record in records], records
     )
+    if missing := sum(record["uid"] not in submission for record in records):
+        logger.warning("Warning: %d of %d questions have no prediction, and score 0.", missing, len(records))
     print(json.dumps(scores) if arguments.json else render_scores(scores))
 
 

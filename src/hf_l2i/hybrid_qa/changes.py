@@ -1,4 +1,4 @@
-"""The deriving operators (the paper's appendix B), with the target's sign convention."""
+"""The deriving operators (the paper's appendix B)."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -16,16 +16,15 @@ class AppliedChange:
     cause: Literal["assumed", "recomputed"]
 
 
-def derive(op: Op, current: Term, premise: Term, target: Fact) -> Term:
-    """The paper's f(T, P). On a line of costs shown as negatives, a positive premise is a cost too."""
-    amount = -premise if target.negated and premise.value > 0 else premise
+def derive(op: Op, current: Term, premise: Term) -> Term:
+    """The paper's f(T, P), with P already in the unit and sign convention of T."""
     match op:
         case Op.SWAP | Op.SWAP_MIN_NUM:
-            return amount
+            return premise
         case Op.ADD:
-            return current + amount
+            return current + premise
         case Op.MINUS:
-            return current - amount
+            return current - premise
         case Op.MULTIPLY:
             return current * premise
         case Op.DIVISION:

@@ -11,7 +11,12 @@ from .tables import read_table
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)]?\s+(?=[\"“(•]?[A-Z•])|\n\s*\n\s*")
 _ABBREVIATION = re.compile(r"(?:\b(?:Inc|Corp|Co|Ltd|No|Mr|Ms|Mrs|Dr|St|vs)|\b[A-Z])\.$")
-_UNIT_NOTE = re.compile(r"\bin\s+(?:\S+\s+){0,2}(?:thousands|millions|billions)\b|\((?:[^()\d]|000){1,300}\)", re.I)
+# A unit note is in parentheses, or says "in millions" of nothing but money or shares.
+_UNIT_NOTE = re.compile(
+    r"\((?:[^()\d]|000){2,300}\)|\bin\s+(?:\S*[$€£]\s*|(?:U\.?S\.?D?|EUR|GBP|RMB)\s+)?(?:thousands|millions|billions)\b"
+    r"(?=(?!\s+of\b)|\s+of\s+(?:\S+\s+){0,2}(?:dollars|euros?|pounds|shares|USD|\S*[$€£]))",
+    re.IGNORECASE,
+)
 # Longer runs of text, such as lists with no full stops, are cut at a space so that each piece can be chosen alone.
 _LONGEST_SENTENCE = 600
 
@@ -48,10 +53,11 @@ class Document:
         return self._by_row.get(index, [])
 
     def row_of(self, fact: Fact) -> list[Fact]:
-        """The cells of a fact's row that compare with it: its other periods if it has any, else all but totals."""
+        """The cells of a fact's row that compare with it: its periods if it has several; no totals or changes."""
         peers = _comparable(fact, self._by_row[fact.row_index])
+        peers = [peer for peer in peers if peer.in_derived_column == fact.in_derived_column]
         periods = [peer for peer in peers if peer.measure == fact.measure]
-        return periods if len(periods) > 1 else [peer for peer in peers if peer is fact or not peer.in_total_column]
+        return periods if len(periods) > 1 else peers
 
     def column_of(self, fact: Fact) -> list[Fact]:
         """The line items of a fact's column that compare with it, without totals."""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from .quantities import MONTH, Mention, find_quantities, is_year, parse_cell, stated_scale
@@ -12,10 +13,20 @@ from .words import year_words, years
 _PERCENT_COLUMN = re.compile(r"%|\bpercent(?:age)?\b", re.IGNORECASE)
 _PERCENT_ROW = re.compile(r"\(%\)|(?<![\d\s])\s?%|^%|\bpercent(?:age)? of\b|\(percent", re.IGNORECASE)
 _EXCEPTION = re.compile(r"\b(?:except|excluding|other than)\b.*", re.IGNORECASE)
-_PER_UNIT = re.compile(r"\bper[ -](?:\w+ ){0,2}(?:share|unit)\b|\bEPS\b|\b(?:exercise|share) price", re.IGNORECASE)
+_PER_UNIT = re.compile(
+    r"\bper[ -](?:\w+ ){0,2}(?:share|unit)\b|/share\b|\bEPS\b|\b(?:exercise|share) price", re.IGNORECASE
+)
 _SHARE_COUNT = re.compile(r"\bshares\b", re.IGNORECASE)
-_EITHER_SIGN = re.compile(r"\([a-z ]+\)|\b(?:profit|earnings|gains?|change)\b|^(?:net|operating) income", re.IGNORECASE)
-_DATE_WORDS = re.compile(rf"\b(?:{MONTH}|fy|f|q|years?|ended|as|of|at|fiscal|restated)\b|\d+|[\W_]", re.IGNORECASE)
+_EITHER_SIGN = re.compile(
+    r"\((?:loss|expense|benefit|income|used|deficit|decrease|increase|cost|credit|charge|liabilit)"
+    r"|\b(?:profit|earnings|gains?|change|ebit(?:da)?|cash flows?|margin|results?|balance|surplus)\b"
+    r"|^(?:net|operating) (?:income|cash)|^net$",
+    re.IGNORECASE,
+)
+_DATE_WORDS = re.compile(
+    rf"\b(?:{MONTH}|fy|f|years?|ended|as|of|at|fiscal|restated)\b|\(\w\)|\d+(?:[abefp]\b)?|[\W_]", re.IGNORECASE
+)
+_DERIVED_COLUMN = re.compile(r"\b(?:variance|change|difference)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -63,11 +74,21 @@ class Fact:
     @property
     def measure(self) -> str:
         """What the column measures once dates are taken out, so that one line's years can be told from its changes."""
-        return _DATE_WORDS.sub("", _DATE_WORDS.sub(" ", self.header_path[-1].text)).lower() if self.header_path else ""
+        return _measure(self.header_path)
 
     @property
     def in_total_column(self) -> bool:
         return any(names_total(cell.text) for cell in self.header_path[-1:])
+
+    @property
+    def in_derived_column(self) -> bool:
+        # A caption such as "Change" may be spread over dated columns that it does not belong to.
+        path = self.header_path[-1:] if years(self.column_label) else self.header_path
+        return self.in_total_column or any(_DERIVED_COLUMN.search(cell.text) for cell in path)
+
+    @property
+    def is_money(self) -> bool:
+        return self.scale not in ("", "percent") or _has_currency(self.text)
 
 
 def table_facts(table: Table, default_scale: str) -> list[Fact]:
@@ -76,15 +97,17 @@ def table_facts(table: Table, default_scale: str) -> list[Fact]:
     facts = []
     for row in table.rows:
         quantities = [(cell, quantity) for cell in row.cells[1:] if (quantity := parse_cell(cell.text))]
-        signs = [quantity.value < 0 for _, quantity in quantities if quantity.value and quantity.scale != "percent"]
-        negated = bool(signs) and all(signs) and not _EITHER_SIGN.search(row.label)
+        # A column of changes may have any sign, so each measure is judged apart.
+        positive = {_measure(row.headers[cell.column]) for cell, quantity in quantities if quantity.value > 0}
+        negative = {_measure(row.headers[cell.column]) for cell, quantity in quantities if quantity.value < 0}
+        costs = set() if _EITHER_SIGN.search(row.label) else negative - positive
         for cell, quantity in quantities:
             header = [above.text for above in reversed(row.headers[cell.column])]
             sections = [above.text for above in reversed(row.sections)]
             dates = next(filter(None, map(years, [*header, row.label, *sections])), [])
             facts.append(
                 Fact(
-                    id=f"r{cell.row}c{cell.column}",
+                    id=cell.id,
                     source="table",
                     text=cell.text,
                     value=quantity.value,
@@ -92,7 +115,7 @@ def table_facts(table: Table, default_scale: str) -> list[Fact]:
                     period=max(dates, default=None),
                     row=row,
                     column=cell.column,
-                    negated=negated and quantity.scale != "percent",
+                    negated=quantity.scale != "percent" and _measure(row.headers[cell.column]) in costs,
                 )
             )
     return facts
@@ -133,10 +156,23 @@ def question_facts(question: str) -> list[Fact]:
     ]
 
 
+def _has_currency(text: str) -> bool:
+    return any(sign in text for sign in "$€£")
+
+
+@lru_cache(maxsize=4096)
+def _measure(header_path: tuple[Cell, ...]) -> str:
+    innermost = header_path[-1].text if header_path else ""
+    if re.fullmatch(MONTH, innermost, re.IGNORECASE):
+        return "month"
+    return _DATE_WORDS.sub("", _DATE_WORDS.sub(" ", innermost)).lower()
+
+
 def _cell_scale(text: str, label: str, header: list[str], sections: list[str], table_scale: str) -> str:
     header = [_EXCEPTION.sub("", line) for line in header]
-    is_money = any(sign in text for sign in "$€£")
-    if not is_money and (_PERCENT_ROW.search(label) or any(map(_PERCENT_COLUMN.search, header[-2:] + header[:1]))):
+    if not _has_currency(text) and (
+        _PERCENT_ROW.search(label) or any(map(_PERCENT_COLUMN.search, header[-2:] + header[:1]))
+    ):
         return "percent"
     if own_scale := stated_scale(label):
         return own_scale

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .encoding import Encoding
 from .facts import Fact
-from .layout import Role, cell_source
+from .layout import Role
 from .quantities import SCALES, is_year
 from .words import content_words, coverage, stems, years
 
@@ -142,7 +142,7 @@ def _pooled_positions(encoding: Encoding, fact: Fact) -> dict[int, list[int]]:
     if fact.row:
         groups = {ROW: fact.row.cells, COLUMN: fact.header_path, SECTION: fact.row.sections}
         return {
-            link: [position for cell in cells for position in encoding.positions(cell_source(cell))]
+            link: [position for cell in cells for position in encoding.positions(cell.id)]
             for link, cells in groups.items()
         }
     source = "q" if fact.source == "question" else f"p{fact.paragraph}"

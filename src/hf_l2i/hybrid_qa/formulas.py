@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from .quantities import MULTIPLIERS, plain
+from .quantities import plain
 
 _SUM, _PRODUCT, _ATOM = range(3)
 
@@ -45,11 +45,10 @@ class Term:
     def __abs__(self) -> "Term":
         return -self if self.value < 0 else self
 
-    def rescaled(self, source: str, target: str) -> "Term":
-        """Convert between thousands, millions and so on. A percentage has no such scale and stays as it is."""
-        if source == target or source not in MULTIPLIERS or target not in MULTIPLIERS:
+    def converted(self, factor: Decimal) -> "Term":
+        """Change the unit. A bare number is simply rewritten, to keep the formula short."""
+        if factor == 1:
             return self
-        factor = MULTIPLIERS[source] / MULTIPLIERS[target]
         return Term.of(self.value * factor) if self == Term.of(self.value) else self * Term.of(factor)
 
     def _within(self, precedence: int) -> str:

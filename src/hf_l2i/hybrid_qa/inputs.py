@@ -9,12 +9,13 @@ from decimal import Decimal
 from typing import Any
 
 from .documents import Document
-from .quantities import plain
+from .quantities import parse_cell, plain, stated_scale
 from .words import years
 
 MAX_CELLS = 100_000
 MAX_TEXT_CHARACTERS = 1_000_000
-_NUMBER_LIKE = re.compile(r"[\s$€£(\-−]*\d[\d\s.,'’]*(?:e[+-]?\d+)?[\s$€£%)\-]*", re.IGNORECASE)
+_NUMBER_LIKE = re.compile(r"[ $€£(\-−]*\d[\d .,'’]{0,40}(?:[eE][+-]?\d+)?[ $€£%)\-]{0,4}(?:[A-Z]{3})?|#[A-Z/0]+[!?]")
+_DATE = re.compile(r"\b(?:19|20)\d\d\b")
 _LISTED = 3
 
 
@@ -44,18 +45,27 @@ def read_source(table: Any, text: Any = None) -> Source:
     """`table` is a list of rows with the header first, a dict of columns or a DataFrame. `text` is its paragraphs."""
     grid, paragraphs, warnings = check_source(table, text)
     document = Document(grid, paragraphs)
+    return Source(document, (*warnings, *_doubts(document, grid)))
+
+
+def _doubts(document: Document, grid: list[list[str]]) -> list[str]:
     if not document.cells:
-        warnings.append("The table has no numbers.")
+        return ["The table has no numbers."]
+    doubts = []
+    if not any(character.isalpha() or years(fact.row_label) for fact in document.cells for character in fact.row_label):
+        doubts.append("The table's first column has no labels, so its rows cannot be told apart.")
+    if not any(fact.header_path for fact in document.cells):
+        doubts.append("No header was found in the table, so its columns cannot be told apart.")
+    # Headers are searched too: a first row that holds no readable number is taken for one.
     unread = [
-        f'"{cell.text}" (row {cell.row + 1})'
-        for row in document.table.rows
-        for numeric in [{fact.column for fact in document.cells_in_row(row.index)}]
-        for cell in row.cells[1:]
-        if cell.column not in numeric and _NUMBER_LIKE.fullmatch(cell.text) and not years(cell.text)
+        f'"{text}" (row {number})'
+        for number, row in enumerate(grid, 1)
+        for text in (" ".join(cell.split()) for cell in row[1:])
+        if _NUMBER_LIKE.fullmatch(text) and not (parse_cell(text) or _DATE.search(text) or stated_scale(text))
     ]
     if unread:
-        warnings.append(f"These cells were left out, as they are not numbers in the form 1,234.5: {listed(unread)}.")
-    return Source(document, tuple(warnings))
+        doubts.append(f"These cells were left out, as they are not numbers in the form 1,234.5: {listed(unread)}.")
+    return doubts
 
 
 def listed(items: Sequence[str]) -> str:

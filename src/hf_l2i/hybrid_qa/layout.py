@@ -48,10 +48,6 @@ class View:
     sentences: tuple[Sentence, ...]
 
 
-def cell_source(cell: Cell) -> str:
-    return f"r{cell.row}c{cell.column}"
-
-
 def choose_view(
     document: Document, question: str, length: Callable[[Segment], int], budget: int, text_budget: int
 ) -> View:
@@ -125,7 +121,7 @@ def _row_segments(document: Document, row: Row) -> list[Segment]:
 
 
 def _cell_segments(role: Role, cells: Iterable[Cell]) -> list[Segment]:
-    return [Segment(role, cell_source(cell), cell.text) for cell in cells if cell.text]
+    return [Segment(role, cell.id, cell.text) for cell in cells if cell.text]
 
 
 def _sentence_segment(sentence: Sentence) -> Segment:

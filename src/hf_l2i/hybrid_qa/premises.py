@@ -1,4 +1,4 @@
-"""Reading a number from a question in the unit of the fact that it replaces, moves or is compared with."""
+"""Reading one number in the unit of another: a premise against its target, or an operand against its neighbour."""
 
 import math
 from decimal import Decimal
@@ -10,28 +10,42 @@ from .quantities import MULTIPLIERS, plain
 _FAR_LARGER = 20
 
 
-def in_unit_of(premise: Fact, target: Fact, typical: Decimal) -> tuple[Decimal, str | None]:
-    """The premise's value in the target's unit, and a warning if that took a guess.
+def unit_factor(number: Fact, target: Fact, typical: Decimal, is_step: bool = False) -> tuple[Decimal, str | None]:
+    """What to multiply a number by to put it in the target's unit, and a warning if that took a guess.
 
-    `typical` is the size of the target's line, which settles what the wording leaves open.
+    `typical` is the size of the target's line, which settles what the wording leaves open. `is_step` marks an amount
+    that is added or taken away, which is expected to be smaller than the line.
     """
-    value = premise.value
-    if premise.scale == target.scale or "percent" in (premise.scale, target.scale) or not value:
-        return value, None
-    if premise.scale and target.scale:
-        return value * MULTIPLIERS[premise.scale] / MULTIPLIERS[target.scale], None
-    if premise.scale:
-        # The table states no unit, so it holds whole units or an unstated multiple of them.
-        whole = value * MULTIPLIERS[premise.scale]
-        unit = min(MULTIPLIERS, key=lambda scale: _distance(whole / MULTIPLIERS[scale], typical)) if typical else ""
-        guess = f'The table states no unit; "{premise.text}" was read as {plain(whole / MULTIPLIERS[unit])}.'
-        return whole / MULTIPLIERS[unit], guess if unit else None
-    converted = value / MULTIPLIERS[target.scale]
-    if typical and abs(value) > _FAR_LARGER * typical and _distance(converted, typical) < _distance(value, typical) + 1:
-        return converted, f'"{premise.text}" was read as {plain(converted)} {target.scale}.'
-    return value, None
+    size, as_written = abs(number.value), (Decimal(1), None)
+
+    def guess(factor: Decimal, reason: str = "") -> tuple[Decimal, str]:
+        return (
+            factor,
+            f'{reason}"{number.text}" was read as {plain(number.value * factor)} {target.scale}'.strip() + ".",
+        )
+
+    if number.scale == target.scale or target.scale == "percent" or not size:
+        return as_written
+    if number.scale == "percent":
+        holds_fractions = not target.scale and 0 < typical <= 1 < size
+        return guess(Decimal("0.01")) if holds_fractions else as_written
+    if number.scale and target.scale:
+        return MULTIPLIERS[number.scale] / MULTIPLIERS[target.scale], None
+    if not typical:
+        return (MULTIPLIERS[number.scale], None) if number.scale else as_written
+    if number.scale:
+        # The target states no unit, so it is in whole units or an unstated multiple of them.
+        whole = MULTIPLIERS[number.scale]
+        unit = min(MULTIPLIERS.values(), key=lambda unit: _distance(size * whole / unit, typical))
+        return (whole, None) if unit == 1 else guess(whole / unit, "The document states no unit; ")
+    factor = 1 / MULTIPLIERS[target.scale]
+    if is_step and size > typical and size * factor >= 1 and (number.is_money or size > 5 * typical):
+        return guess(factor)
+    if size > _FAR_LARGER * typical and _distance(size * factor, typical) < _distance(size, typical) + 1:
+        return guess(factor)
+    return as_written
 
 
-def _distance(value: Decimal, typical: Decimal) -> float:
+def _distance(size: Decimal, typical: Decimal) -> float:
     """Orders of magnitude between two sizes."""
-    return math.fabs((abs(value) / typical).log10())
+    return math.fabs((size / typical).log10())

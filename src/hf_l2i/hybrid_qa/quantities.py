@@ -9,7 +9,7 @@ MULTIPLIERS = {"": Decimal(1), "thousand": Decimal(10**3), "million": Decimal(10
 
 _SCALE_SUFFIXES = {
     **dict.fromkeys(("k", "thousand", "thousands"), "thousand"),
-    **dict.fromkeys(("m", "mm", "mn", "mln", "million", "millions"), "million"),
+    **dict.fromkeys(("m", "mm", "mn", "mil", "mln", "million", "millions"), "million"),
     **dict.fromkeys(("b", "bn", "billion", "billions"), "billion"),
 }
 _NUMBER_WORDS = {
@@ -26,9 +26,9 @@ MONTH = (
 _CURRENCY = r"(?:(?:US|NT|HK|A|C|S)?[$€£¥₹]|(?:RMB|USD|EUR|GBP|HKD|CHF)(?=[\s\d(]))"
 # Longer runs of digits are codes, not amounts, and would overflow a result's floats.
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,21})(?:\.\d{1,30})?|\.\d{1,30}"
-_SCALE_WORD = r"(?:thousand|million|billion)s?|mln|mn|mm|bn"
+_SCALE_WORD = r"(?:thousand|million|billion)s?|mil|mln|mn|mm|bn"
 _PERCENT = r"%(?:\s?points?\b)?|percentage\spoints?\b|per\s?cent\b|pct\b|pp\b|p?pts?\b\.?"
-_BASIS_POINTS = r"bps\b|basis\spoints?\b"
+_BASIS_POINTS = r"bps?\b|basis\spoints?\b"
 
 _CELL = re.compile(
     rf"""(?P<before>(?:{_CURRENCY}|[\s(+\-−–])*)
@@ -43,25 +43,35 @@ _CELL = re.compile(
 _DASH = re.compile(rf"(?:{_CURRENCY})?\s*(?:[-−–—]+|nil)\s*(?P<percent>%)?", re.IGNORECASE)
 _IN_TEXT = re.compile(
     rf"""(?<![\w.])
-    (?P<before>(?:(?<![%)])[-−–])?(?:\(?{_CURRENCY}\s*)?\(?[-−]?)
+    (?P<before>(?:(?<![%)])[-−–+]|(?:negative|minus)\s)?(?:\(?{_CURRENCY}\s*)?\(?(?:(?<![%)])[-−])?)
     (?P<digits>{_DIGITS}|(?a:{"|".join(_NUMBER_WORDS)})\b)
     (?P<after>\))?
     (?:\s?(?P<percent>{_PERCENT})
       |\s?(?P<points>{_BASIS_POINTS})
-      |\s*(?P<aside>\(in\s)?(?P<scale>{_SCALE_WORD})\b(?(aside)\))
-      |(?:\s?[$€£]|\s(?=[km]\b))?(?P<letter>[kmb])\b
+      |(?:-|\s*)(?P<aside>\(in\s)?(?P<scale>{_SCALE_WORD})\b(?(aside)\))
+      |(?:\s?[$€£]|\s(?=(?-i:[kKmMB])\b))?(?P<letter>[kmb])\b
       |(?:x|p|c)\b
       |(?![^\W_]|[.,]\d))""",
     re.VERBOSE | re.IGNORECASE,
+)
+_UNREADABLE = re.compile(
+    r"\b\d+,\d{1,2}\b[\d,]*|\b\d{1,3}(?:\.\d{3})+,\d+|\b\d[\d.]*e[+-]?\d+\b|\S+\s(?:hundred|trillion|lakh|crore)\b"
+    r"|\b(?:twenty|thirty|forty|fifty)[- ](?:one|two|three|four|five|six|seven|eight|nine)\b"
+    r"|\b(?:sixty|seventy|eighty|ninety|(?:thir|four|six|seven|eigh|nine)teen)\b(?![- ](?:day|week|month))"
+    r"|\b(?:half )?a (?:thousand|million|billion)\b",
+    re.IGNORECASE,
 )
 _YEAR = re.compile(r"19[89]\d|20[0-4]\d")
 _MONTH_BEFORE = re.compile(rf"\b{MONTH}\.?\s$", re.IGNORECASE)
 _MONTH_AFTER = re.compile(rf"\s{MONTH}\b", re.IGNORECASE)
 # Each scale's words, which declare a unit unless they follow an amount ("over 5 million"), and its signs, as in "£m".
 _SCALE_NOTES = {
-    "thousand": (r"thousands?|000['’]?s|\(000\)|k(?:[$€£]|usd|eur)", r"[$€£'’‘]\s?000s?|(?:[$€£]|usd|eur|gbp)\s?k"),
-    "million": (r"millions?|m(?:[$€£]|usd|eur)|\(m\)", r"(?:[$€£]|usd|eur|gbp|rmb)\s?['’]?(?:m|mm|mn)"),
-    "billion": (r"billions?", r"(?:[$€£]|usd|eur|gbp)\s?(?:b|bn)"),
+    "thousand": (
+        r"thousands?|000['’]?s|(?:\(|in |usd ?|eur ?|gbp ?)000\)?|\(k\)|k(?:[$€£]|usd|eur)",
+        r"[$€£'’‘]\s?000s?|(?:[$€£]|usd|eur|gbp)\s?k",
+    ),
+    "million": (r"millions?|m(?:[$€£]|usd|eur)|\(m[mn]?\)", r"(?:[$€£]|usd|eur|gbp|rmb)\s?['’]?(?:m|mm|mn)"),
+    "billion": (r"billions?|\(bn\)", r"(?:[$€£]|usd|eur|gbp)\s?(?:b|bn)"),
 }
 _SCALE_NOTE = re.compile(
     "|".join(
@@ -122,10 +132,16 @@ def find_quantities(text: str) -> list[Mention]:
             if match["after"]:
                 end = match.end("digits")
         unit_is_inside = bracketed or not match["after"]
-        negative = bracketed or any(mark in before for mark in "-−–")
+        negative = bracketed or any(mark in before.lower() for mark in ("-", "−", "–", "negative", "minus"))
         quantity = _quantity(match, negative, match["scale"] or match["letter"])
         mentions.append(Mention(quantity if unit_is_inside else Quantity(quantity.value), start, end))
     return mentions
+
+
+def unreadable_number(text: str) -> str | None:
+    """The first number in a form that `find_quantities` would read wrongly or not at all."""
+    match = _UNREADABLE.search(text)
+    return match[0] if match else None
 
 
 def stated_scale(text: str) -> str:

@@ -1,5 +1,6 @@
 """A prediction as the user sees it: the answer, its working, and what to be wary of."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -11,7 +12,10 @@ from .executor import Outcome, execute
 from .facts import Fact
 from .inputs import listed
 from .programs import Span, leaves
-from .quantities import is_year
+from .quantities import is_year, unreadable_number
+from .words import stems
+
+_QUALIFIED = re.compile(r"\ba (?:loss|deficit) of [$€£]?[\d,.]*\d|[\d,.]+ (?:cents?|pence)\b", re.IGNORECASE)
 
 
 def result(prediction: Prediction, warnings: tuple[str, ...] = ()) -> dict[str, Any]:
@@ -33,13 +37,15 @@ def result(prediction: Prediction, warnings: tuple[str, ...] = ()) -> dict[str, 
         "formula": outcome.formula,
         "changes": [_change(change) for change in outcome.changes],
         "evidence": [_evidence(item) for item in outcome.evidence],
-        "warnings": [*warnings, *outcome.warnings, *_unused_premises(prediction), *_stale(outcome)],
+        "warnings": [*warnings, *outcome.warnings, *_premise_warnings(prediction), *_stale(outcome)],
     }
 
 
 def _objection(prediction: Prediction) -> str | None:
     if not prediction.encoding.document.facts:
         return "There are no numbers in the table or the text to answer from."
+    if number := unreadable_number(prediction.encoding.question):
+        return f'The number "{number}" could not be read; write it in the form 1,234.5 or $1.2 million.'
     if prediction.objection is None and prediction.assumption and prediction.program and not prediction.program.changes:
         return "The question's assumption could not be tied to a number in the document."
     return prediction.objection
@@ -52,23 +58,29 @@ def _view_warnings(prediction: Prediction) -> tuple[str, ...]:
     )
 
 
-def _unused_premises(prediction: Prediction) -> list[str]:
+def _premise_warnings(prediction: Prediction) -> list[str]:
     """A number in the assumption that nothing uses is most likely a change that the model missed."""
     assert prediction.program and prediction.outcome
     encoding = prediction.encoding
     used = leaves(prediction.program)
     targets = [change.fact for change in prediction.outcome.changes]
+    periods = {year for fact in encoding.facts if fact.period for year in range(fact.period - 1, fact.period + 2)}
     unused = [
         f'"{fact.text}"'
         for fact in encoding.facts
         if fact.source == "question"
         and prediction.assumption.intersection(encoding.positions("q", fact.start, fact.end))
         and fact not in used
-        and not is_year(fact.text)
+        and not (is_year(fact.text) and int(fact.text) in periods)
         # It may only be naming the target: "from 120 to 150", "Level 3 assets".
-        and not any(abs(t.value) == abs(fact.value) or fact.text in f"{t.row_label} {t.column_label}" for t in targets)
+        and not any(
+            abs(t.value) == abs(fact.value) or fact.text in stems(f"{t.row_label} {t.column_label}") for t in targets
+        )
     ]
-    return [f"The assumption's {listed(unused)} was not used; check the changes."] * bool(unused)
+    warnings = [f"The assumption's {listed(unused)} was not used; check the changes."] * bool(unused)
+    for match in _QUALIFIED.finditer(encoding.question):
+        warnings.append(f'In "{match[0]}" only the number was read, not its sign or unit; check the changes.')
+    return warnings
 
 
 def _stale(outcome: Outcome) -> list[str]:

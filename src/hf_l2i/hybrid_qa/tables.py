@@ -18,6 +18,10 @@ class Cell:
     column: int
     text: str
 
+    @property
+    def id(self) -> str:
+        return f"r{self.row}c{self.column}"
+
 
 @dataclass(frozen=True)
 class Row:
@@ -66,6 +70,7 @@ def read_table(grid: Sequence[Sequence[str]]) -> Table:
     dated: tuple[Cell, ...] = ()
     section: tuple[Cell, ...] = ()
     pending: list[tuple[Cell, ...]] = []
+    last_filled = max((line[0].row for line in lines if _filled(line)), default=0)
     for line in lines[start:]:
         if _filled(line) and not _repeats_header(line, header_lines):
             if pending:
@@ -76,7 +81,7 @@ def read_table(grid: Sequence[Sequence[str]]) -> Table:
             continue
         if _filled(line):
             pending.append(line)
-        if line[0].text and stated_scale(line[0].text) and not rows:
+        if stated_scale(line[0].text) and (not rows or line[0].row > last_filled):
             notes.append(line[0])
         elif years(line[0].text):
             dated, section = (line[0],), ()
@@ -116,14 +121,26 @@ def _amounts_like_years(line: tuple[Cell, ...], header: list[tuple[Cell, ...]]) 
     above = [cell for upper in header for cell in _filled(upper)]
     if any(years(cell.text) for cell in above):
         return True
+    if above and not _years_in_a_run(cells) and not stated_scale(label) and len(cells) > 1:
+        return all(is_year(cell.text) for cell in cells)
     named = {cell.column for cell in above if not _HEADING.search(cell.text) and not _MONTH_AND_DAY.search(cell.text)}
     return all(cell.column in named for cell in cells) and not (stated_scale(label) or _HEADING.search(label))
+
+
+def _years_in_a_run(cells: list[Cell]) -> bool:
+    """Whether cells hold several neighbouring years, as headers do and amounts seldom would."""
+    found = {year for cell in cells for year in years(cell.text)}
+    return len(found) > 1 and max(found) - min(found) <= len(found)
 
 
 def _repeats_header(line: tuple[Cell, ...], header_lines: list[tuple[Cell, ...]]) -> bool:
     if _has_amounts(line):
         return False
     texts = [cell.text for cell in _filled(line)]
+    if all(map(is_year, texts)) and len(texts) > 1:
+        dated = [cell for above in header_lines for cell in _filled(above)]
+        if not _years_in_a_run(_filled(line)) and not _years_in_a_run(_filled(line) + dated):
+            return False
     if not line[0].text or any(texts == [cell.text for cell in _filled(above)] for above in header_lines):
         return True
     return all(map(stated_scale, texts)) or (all(map(years, texts)) and _HEADING.search(line[0].text) is not None)

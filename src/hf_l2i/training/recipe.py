@@ -2,6 +2,7 @@
 
 import difflib
 import inspect
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from pathlib import Path
@@ -45,10 +46,13 @@ class Recipe:
         for name in ("warmup", "narrowed_share"):
             if not 0 <= getattr(self, name) <= 1:
                 raise ValueError(f"The recipe's {name} must be between 0 and 1.")
+        for name in ("encoder_learning_rate", "head_learning_rate", "weight_decay", "seed"):
+            if not 0 <= getattr(self, name) < 2**32:
+                raise ValueError(f"The recipe's {name} must be a finite number of 0 or more.")
         if self.precision not in ("auto", "fp32", "bf16"):
             raise ValueError("The recipe's precision must be auto, fp32 or bf16.")
         _check_keys(self.mix, KINDS, "mix.")
-        if not all(isinstance(weight, int | float) and weight >= 0 for weight in self.mix.values()):
+        if not all(isinstance(weight, int | float) and 0 <= weight < math.inf for weight in self.mix.values()):
             raise ValueError("The recipe's mix must give each kind a weight of 0 or more.")
         if self.model:
             from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig

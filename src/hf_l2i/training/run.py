@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from transformers import AutoTokenizer, set_seed
+from transformers import set_seed
 
 from hf_l2i.data import load_splits
-from hf_l2i.encoders import fetching
+from hf_l2i.encoders import fetching, load_tokenizer
 from hf_l2i.files import write_text
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
@@ -31,7 +31,7 @@ def train(recipe: Recipe, output: Path, data_dir: Path | None = None) -> dict[st
     training, validation = _records(data_dir)
     set_seed(recipe.seed)
     with fetching(recipe.encoder):
-        processor = L2IProcessor(AutoTokenizer.from_pretrained(recipe.encoder))
+        processor = L2IProcessor(load_tokenizer(recipe.encoder))
         model = L2IForHybridQA.from_encoder(recipe.encoder, recipe.encoder_options, **recipe.model)
     model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
 

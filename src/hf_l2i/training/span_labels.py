@@ -7,7 +7,6 @@ from decimal import Decimal
 from hf_l2i.hybrid_qa.documents import Document
 from hf_l2i.hybrid_qa.executor import members, operands
 from hf_l2i.hybrid_qa.facts import Fact, question_facts
-from hf_l2i.hybrid_qa.layout import cell_source
 from hf_l2i.hybrid_qa.programs import GROUPS, Node, Op, Program, Span, call
 from hf_l2i.hybrid_qa.quantities import find_quantities, is_year, parse_cell
 from hf_l2i.hybrid_qa.words import coverage, stems, years
@@ -122,7 +121,7 @@ def _locate(item: str, record: Record, document: Document, taken: list[Fact | Sp
     rows = document.table.rows
     cells = {cell for row in rows for cell in (*row.cells, *row.sections, *(c for path in row.headers for c in path))}
     numeric = {fact.id for fact in document.cells}
-    sources = {cell_source(cell): cell.text for cell in (*cells, *document.table.notes)}
+    sources = {cell.id: cell.text for cell in (*cells, *document.table.notes)}
     sources |= {f"p{index}": paragraph for index, paragraph in enumerate(document.paragraphs)}
     places = []
     for source, text in sources.items():

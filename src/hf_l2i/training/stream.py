@@ -12,7 +12,7 @@ from hf_l2i.hybrid_qa.documents import Document, Sentence
 from hf_l2i.hybrid_qa.executor import operands
 from hf_l2i.hybrid_qa.facts import Fact
 from hf_l2i.hybrid_qa.grammar import Unreachable
-from hf_l2i.hybrid_qa.layout import View, cell_source
+from hf_l2i.hybrid_qa.layout import View
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor, Supervised
 from hf_l2i.hybrid_qa.programs import Call, Op, Span, leaves, walk
 from hf_l2i.hybrid_qa.tables import Row
@@ -158,7 +158,7 @@ def _needed(example: Example) -> tuple[list[Row], list[Sentence]]:
     for span in spans:
         for row in document.table.rows:
             cells = (*row.cells, *row.sections, *(cell for path in row.headers for cell in path))
-            if span.source in map(cell_source, cells):
+            if span.source in (cell.id for cell in cells):
                 rows += [row] * (row not in rows)
                 break
     sentences = [

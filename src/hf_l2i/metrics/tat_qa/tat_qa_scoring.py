@@ -43,8 +43,8 @@ def score_answers(predictions: Sequence[Mapping[str, Any]], references: Sequence
         raise ValueError(f"There are {len(predictions)} predictions for {len(references)} references.")
     if not references:
         raise ValueError("There are no questions to score.")
-    if any(not answer_items(reference.get("answer")) and not reference.get("answer_type") for reference in references):
-        raise ValueError("The references have no answers, so they cannot be scored.")
+    if unanswered := sum(not answer_items(reference.get("answer")) for reference in references):
+        raise ValueError(f"The gold cannot be scored: {unanswered} of its {len(references)} questions have no answers.")
     scores = [
         score_answer(guess["answer"], guess["scale"] or "", gold["answer"], gold["scale"] or "", gold["answer_type"])
         for guess, gold in zip(predictions, references, strict=True)
@@ -86,7 +86,7 @@ def _number(text: str) -> float | None:
     digits = re.search(r"([+-]?\d+(\.\d+)?)|[+-]?\.\d+", text.translate(_IGNORED))
     if not _is_numeric(text) or not digits or not digits[1]:
         return None
-    value = float(digits[1]) if digits[2] else int(digits[1])
+    value = float(digits[1]) if digits[2] or len(digits[1]) > 200 else int(digits[1])
     scaled = re.search(r"[\d.]+\s?[a-zA-Z]+", text)
     sign = -1 if re.search(r"\([\d.\s]+\)", text) else 1
     percent = 0.01 if re.search(r"[\d.\s]%", text.strip()) else 1
