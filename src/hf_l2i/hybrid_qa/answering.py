@@ -8,12 +8,12 @@ import torch
 from tqdm import tqdm
 
 from .encoding import Encoding
-from .executor import Outcome, ProgramError, execute
+from .executor import Outcome, execute
 from .facts import Fact
 from .grammar import Grammar
 from .modeling_l2i import L2IForHybridQA
 from .processing_l2i import L2IProcessor
-from .programs import Program
+from .programs import Program, ProgramError
 from .search import Candidate, search
 
 BATCH_SIZE = 16

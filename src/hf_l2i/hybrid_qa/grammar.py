@@ -13,8 +13,8 @@ from decimal import Decimal
 from enum import IntEnum, auto
 
 from .encoding import Encoding
-from .executor import operands
 from .facts import Fact
+from .groups import operands
 from .programs import CONSTANTS, DERIVING_OPERATORS, GROUPS, Call, Change, Node, Op, Program, Span
 from .quantities import SCALES
 

@@ -50,6 +50,10 @@ DERIVING_OPERATORS = (
 CONSTANTS = tuple(map(Decimal, (0, 1, 2, 3, 4, 5, 10, 12, 100, 365, 1000)))
 
 
+class ProgramError(ValueError):
+    """A program that makes no sense on this document."""
+
+
 @dataclass(frozen=True)
 class Span:
     """Text quoted from a cell ("r2c0") or a paragraph ("p1"), with half-open offsets into it."""

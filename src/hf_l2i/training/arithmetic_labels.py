@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from hf_l2i.hybrid_qa.documents import Document
-from hf_l2i.hybrid_qa.executor import members
 from hf_l2i.hybrid_qa.facts import Fact, question_facts
+from hf_l2i.hybrid_qa.groups import members
 from hf_l2i.hybrid_qa.programs import CONSTANTS, GROUPS, Call, Node, Op, Program, call, walk
 from hf_l2i.hybrid_qa.quantities import is_year
 from hf_l2i.hybrid_qa.words import coverage, stems, years

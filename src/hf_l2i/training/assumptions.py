@@ -5,9 +5,10 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.executor import ProgramError, execute, operands
+from hf_l2i.hybrid_qa.executor import execute
 from hf_l2i.hybrid_qa.facts import Fact, question_facts
-from hf_l2i.hybrid_qa.programs import Change, Node, Op, call, substitute, walk
+from hf_l2i.hybrid_qa.groups import operands
+from hf_l2i.hybrid_qa.programs import Change, Node, Op, ProgramError, call, substitute, walk
 
 from . import phrasing
 from .examples import Example

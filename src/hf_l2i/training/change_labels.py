@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.executor import operands
 from hf_l2i.hybrid_qa.facts import Fact, question_facts
+from hf_l2i.hybrid_qa.groups import operands
 from hf_l2i.hybrid_qa.programs import Call, Change, Node, Op, call, substitute, walk
 from hf_l2i.hybrid_qa.quantities import find_quantities, is_year
 from hf_l2i.records import Record

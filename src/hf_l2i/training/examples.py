@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from hf_l2i.hybrid_qa.documents import Document
-from hf_l2i.hybrid_qa.executor import ProgramError, execute
-from hf_l2i.hybrid_qa.programs import Program
+from hf_l2i.hybrid_qa.executor import execute
+from hf_l2i.hybrid_qa.programs import Program, ProgramError
 from hf_l2i.metrics import score_answer
 from hf_l2i.records import Record
 from hf_l2i.submissions import submitted

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from hf_l2i.hybrid_qa.documents import Document
-from hf_l2i.hybrid_qa.executor import members, operands
 from hf_l2i.hybrid_qa.facts import Fact, question_facts
+from hf_l2i.hybrid_qa.groups import members, operands
 from hf_l2i.hybrid_qa.programs import GROUPS, Node, Op, Program, Span, call
 from hf_l2i.hybrid_qa.quantities import find_quantities, is_year, parse_cell
 from hf_l2i.hybrid_qa.words import coverage, stems, years

@@ -9,9 +9,9 @@ from torch.utils.data import Dataset
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 from hf_l2i.hybrid_qa.documents import Document, Sentence
-from hf_l2i.hybrid_qa.executor import operands
 from hf_l2i.hybrid_qa.facts import Fact
 from hf_l2i.hybrid_qa.grammar import Unreachable
+from hf_l2i.hybrid_qa.groups import operands
 from hf_l2i.hybrid_qa.layout import View
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor, Supervised
 from hf_l2i.hybrid_qa.programs import Call, Op, Span, leaves, walk
