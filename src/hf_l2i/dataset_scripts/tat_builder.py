@@ -1,13 +1,12 @@
 """What the TAT-QA and TAT-HQA builders share: finding or downloading the files, and the features."""
 
 import hashlib
+from abc import abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
 import datasets
-
-from .tat_files import read_records
 
 _TEXT = datasets.Value("string")
 FEATURES = {
@@ -60,7 +59,7 @@ class TatBuilder(datasets.GeneratorBasedBuilder):
         else:
             files = {split: self._download(dl_manager, *source) for split, source in self.FILES.items()}
         # Read here, since an error while generating would be wrapped in one that hides its cause.
-        records = {split: list(filter(self._keeps, read_records(path))) for split, path in files.items()}
+        records = {split: self._read(path) for split, path in files.items()}
         if not any(records.values()):
             raise NoQuestions(f"The files of {self.FOLDER} have no questions for the config {self.config.name!r}.")
         return [datasets.SplitGenerator(split, {"records": tuple(rows)}) for split, rows in records.items() if rows]
@@ -70,8 +69,9 @@ class TatBuilder(datasets.GeneratorBasedBuilder):
         for index, record in enumerate(records):
             yield index, {name: record[name] for name in self.info.features}
 
-    def _keeps(self, record: dict[str, Any]) -> bool:
-        return True
+    @abstractmethod
+    def _read(self, path: Path) -> list[dict[str, Any]]:
+        """A file's records for this config. Each script imports the reader itself: 3.6 follows only direct imports."""
 
     def _download(self, dl_manager: Any, path: str, expected: str) -> Path:
         url = self.UPSTREAM + path

@@ -1,10 +1,12 @@
 """TAT-HQA: what-if questions about a financial table and its text (Li et al., ACL 2022)."""
 
+from pathlib import Path
 from typing import Any, ClassVar
 
 import datasets
 
 from .tat_builder import FEATURES, TatBuilder
+from .tat_files import read_records
 
 
 class TatHqa(TatBuilder):
@@ -30,5 +32,6 @@ class TatHqa(TatBuilder):
             features=datasets.Features(FEATURES | {"hypothetical": datasets.Value("bool")} | factual),
         )
 
-    def _keeps(self, record: dict[str, Any]) -> bool:
-        return self.config.name in ("all", "hypothetical" if record["hypothetical"] else "factual")
+    def _read(self, path: Path) -> list[dict[str, Any]]:
+        wanted = {"hypothetical": (True,), "factual": (False,), "all": (True, False)}[self.config.name]
+        return [record for record in read_records(path) if record["hypothetical"] in wanted]

@@ -1,10 +1,12 @@
 """TAT-QA: questions about a financial table and its text (Zhu et al., ACL 2021)."""
 
-from typing import ClassVar
+from pathlib import Path
+from typing import Any, ClassVar
 
 import datasets
 
 from .tat_builder import FEATURES, TatBuilder
+from .tat_files import read_records
 
 
 class TatQa(TatBuilder):
@@ -23,3 +25,6 @@ class TatQa(TatBuilder):
             license="cc-by-4.0",
             features=datasets.Features(FEATURES),
         )
+
+    def _read(self, path: Path) -> list[dict[str, Any]]:
+        return read_records(path)

@@ -67,9 +67,9 @@ def _groundings(typed: list[Number], document: Document, question: str) -> list[
     facts = [*document.facts, *(fact for fact in question_facts(question) if not is_year(fact.text))]
     beam: list[tuple[float, tuple[Leaf, ...]]] = [(0.0, ())]
     for number in typed:
-        matches = [fact for fact in facts if abs(fact.value) == number.value] or [
-            fact for fact in facts if number.value and abs(fact.value) in (number.value * 1000, number.value / 1000)
-        ]
+        matches = [fact for fact in facts if abs(fact.value) == number.value]
+        if not matches and number.value not in CONSTANTS:  # The annotator may have changed its unit.
+            matches = [fact for fact in facts if abs(fact.value) in (number.value * 1000, number.value / 1000)]
         options: list[tuple[float, Leaf]] = [(relevance(fact, document, question), fact) for fact in matches]
         if number.value in CONSTANTS or number.value < len(typed):
             # A small number is usually a divisor even if some cell holds it too; a large one is usually that cell.
