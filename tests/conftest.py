@@ -1,0 +1,75 @@
+import os
+import re
+import string
+from pathlib import Path
+
+import pytest
+import torch
+from hypothesis import HealthCheck, settings
+from samples import FACTUAL, HYPOTHETICAL, PARAGRAPHS, TABLE, write_reports
+from transformers import BertConfig, BertModel, BertTokenizer
+
+import hf_l2i
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a random two-layer BERT."""
+    folder = tmp_path_factory.mktemp("encoder")
+    characters = string.ascii_lowercase + string.digits + string.punctuation
+    words = re.findall(r"\w\w+", str([TABLE, PARAGRAPHS, FACTUAL, HYPOTHETICAL]).lower())
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters, *(f"##{c}" for c in characters)]
+    tokens += sorted(set(words))
+    BertTokenizer(vocab={token: index for index, token in enumerate(tokens)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    BertModel(BertConfig(vocab_size=len(tokens), **sizes)).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def processor(tiny_encoder):
+    return hf_l2i.L2IProcessor(BertTokenizer.from_pretrained(tiny_encoder))
+
+
+@pytest.fixture
+def tiny_model(tiny_encoder):
+    torch.manual_seed(0)
+    return hf_l2i.L2IForHybridQA.from_encoder(tiny_encoder, head_size=32).eval()
+
+
+@pytest.fixture
+def tiny_folder(tiny_model, processor, tmp_path):
+    tiny_model.save_pretrained(tmp_path / "model")
+    processor.save_pretrained(tmp_path / "model")
+    return tmp_path / "model"
+
+
+@pytest.fixture(scope="session")
+def qa():
+    """The pipeline with the bundled model."""
+    return hf_l2i.pipeline("hypothetical-qa")
+
+
+@pytest.fixture
+def data_dir(tmp_path):
+    """Made-up data under the upstream names, without TAT-HQA's train split."""
+    folder = tmp_path / "data"
+    write_reports(folder / "tat_qa/tatqa_dataset_train.json", FACTUAL)
+    write_reports(folder / "tat_qa/tatqa_dataset_dev.json", FACTUAL[:2])
+    write_reports(folder / "tat_hqa/tatqa_and_hqa_dataset_dev.json", FACTUAL + HYPOTHETICAL)
+    unanswered = {"uid": "hidden", "question": HYPOTHETICAL[0]["question"], "counterfactual": 1}
+    write_reports(folder / "tat_hqa/tathqa_dataset_dev.json", [unanswered])
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not os.environ.get("HF_L2I_DATA"):
+        pytest.skip("HF_L2I_DATA does not name a folder with the real data sets")
+    return Path(os.environ["HF_L2I_DATA"])

@@ -1,0 +1,49 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import DOCUMENT, KAYAKS_23, KAYAKS_24
+
+from hf_l2i import L2IConfig
+from hf_l2i.hybrid_qa.executor import execute
+from hf_l2i.hybrid_qa.grammar import Draft, Grammar, Unreachable
+from hf_l2i.hybrid_qa.layout import View
+from hf_l2i.hybrid_qa.programs import Change, Op, Program, ProgramError, call
+
+QUESTION = "What would kayaks be if advertising in 2024 rose by 5%?"
+
+
+@given(st.randoms(use_true_random=False), st.booleans())
+def test_any_walk_ends_in_a_program_that_spells_the_same_walk(processor, rng, paper):
+    view = View(DOCUMENT.table.rows, DOCUMENT.sentences)
+    grammar = Grammar(processor.encode(DOCUMENT, QUESTION, view), 1 if paper else 4, not paper)
+    draft = Draft()
+    while draft.program is None:
+        allowed = grammar.allowed(draft)
+        draft = grammar.advance(draft, rng.choice(allowed[:12] if rng.random() < 0.5 else allowed))
+        assert len(draft.actions) < 200
+    assert list(grammar.actions(draft.program)) == list(draft.actions[1:])
+    assert len(draft.program.changes) <= grammar.max_changes
+    assert not paper or all(len(change.steps) == 1 for change in draft.program.changes)
+    try:
+        outcome = execute(draft.program, DOCUMENT)
+    except (ZeroDivisionError, ProgramError):
+        return
+    assert isinstance(outcome.answer, Decimal) == (outcome.formula is not None)
+
+
+def test_the_papers_configuration_takes_one_change_of_one_step(processor):
+    encoding = processor.encode(DOCUMENT, QUESTION)
+    paper, double = L2IConfig(max_changes=1, nested_changes=False), call(Op.MULTIPLY, Decimal(2))
+    one = Change(KAYAKS_24, (double,))
+    assert processor.supervise(encoding, Program(KAYAKS_24, changes=(one,)), [], paper).actions
+    for changes in [(one, Change(KAYAKS_23, (double,))), (Change(KAYAKS_24, (double, double)),)]:
+        with pytest.raises(Unreachable):
+            processor.supervise(encoding, Program(KAYAKS_24, changes=changes), [], paper)
+
+
+def test_a_fact_that_the_encoder_does_not_see_is_unreachable(processor):
+    encoding = processor.encode(DOCUMENT, QUESTION, View(DOCUMENT.table.rows[1:], ()))
+    with pytest.raises(Unreachable, match="outside what the encoder sees"):
+        processor.supervise(encoding, Program(KAYAKS_24), [], L2IConfig())

@@ -1,0 +1,24 @@
+import pytest
+
+from hf_l2i.hybrid_qa.inputs import read_source
+
+
+@pytest.mark.parametrize(
+    ("rows", "warning"),
+    [
+        (["Item|2024", "Sales|1.2E+06", "Tax|5"], '"1.2E+06" (row 2)'),
+        (["Item|2024", "Tax|5", "Sales|#REF!"], '"#REF!" (row 3)'),
+        (["Item|2024", "Tax|5", "Sales|12.5 EUR"], '"12.5 EUR" (row 3)'),
+        (["||2024", "|Sales|100"], "first column has no labels"),
+        (["|Item|2024", "0|Sales|100"], "first column has no labels"),
+        (["Sales|100", "Tax|5"], "No header"),
+    ],
+)
+def test_a_table_that_may_be_misread_gets_a_warning(rows, warning):
+    (given,) = read_source([row.split("|") for row in rows]).warnings
+    assert warning in given
+
+
+def test_a_plain_table_gets_none():
+    rows = [["Results"], ["", "2024", "31.12.2023"], ["", "$'000", "$'000"], ["Sales:"], ["Oars", "5", "n/a"]]
+    assert read_source(rows).warnings == ()

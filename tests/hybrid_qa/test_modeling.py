@@ -1,0 +1,130 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+import torch
+from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_23, PADDLES_24, ROOT
+from transformers import AutoConfig, AutoModel, AutoProcessor
+
+from hf_l2i import L2IConfig, L2IForHybridQA, L2IProcessor
+from hf_l2i.hybrid_qa.answering import predict
+from hf_l2i.hybrid_qa.facts import question_facts
+from hf_l2i.hybrid_qa.programs import Change, Op, Program, Span, call
+from hf_l2i.hybrid_qa.results import result
+
+QUESTION = "How fast would sales have grown in 2024 if kayaks were 1,400 and paddles had fallen by 10%?"
+ASSUMPTION = [(QUESTION.index("if"), len(QUESTION) - 1)]
+_, NEW_KAYAKS, TEN_PERCENT = question_facts(QUESTION)
+PROGRAM = Program(
+    call(Op.CHANGE_RATIO, call(Op.SUM, KAYAKS_24, PADDLES_24), call(Op.SUM, KAYAKS_23, PADDLES_23)),
+    "percent",
+    changes=(Change(KAYAKS_24, (call(Op.SWAP, NEW_KAYAKS),)), Change(PADDLES_24, (call(Op.PERCENT_DEC, TEN_PERCENT),))),
+)
+
+
+@pytest.fixture
+def examples(processor):
+    why = processor.encode(DOCUMENT, "Why did kayak sales grow?")
+    return [
+        processor.supervise(processor.encode(DOCUMENT, QUESTION), PROGRAM, ASSUMPTION, L2IConfig()),
+        processor.supervise(why, Program(Span("p0", 28, 41, "a warm summer")), [], L2IConfig()),
+    ]
+
+
+def test_overfits_two_changes_and_a_nested_program(tiny_model, processor, examples):
+    batch = processor.collate(examples)
+    optimizer = torch.optim.AdamW(tiny_model.parameters(), lr=4e-3)
+    tiny_model.train()
+    for _ in range(120):
+        tiny_model(**batch).loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    encodings = [example.grammar.encoding for example in examples]
+    what_if, why = predict(tiny_model.eval(), processor, encodings)
+    assert what_if.program == PROGRAM
+    assert what_if.assumption == set(encodings[0].positions("q", *ASSUMPTION[0]))
+    assert not why.assumption
+    assert result(why)["answer"] == ["a warm summer"]
+    shown = result(what_if)
+    assert (shown["answer"], shown["baseline"]) == (15.17, 3.45)
+    assert [(change["row"], change["old"], change["new"]) for change in shown["changes"]] == [
+        ("Kayaks", 1200, 1400),
+        ("Paddles", 300, 270),
+    ]
+
+
+def test_the_loss_needs_labels_and_reaches_every_head(tiny_model, processor, examples):
+    batch = processor.collate(examples)
+    assert tiny_model(**{name: tensor for name, tensor in batch.items() if "labels" not in name}).loss is None
+    tiny_model.train()(**batch).loss.backward()
+    untouched = [name for name, weight in tiny_model.named_parameters() if weight.grad is None or not weight.grad.any()]
+    assert [name for name in untouched if "pooler" not in name] == []
+
+
+def test_padding_does_not_change_the_loss(tiny_model, processor, examples):
+    def loss(some):
+        batch = processor.collate(some)
+        del batch["assumption_labels"]
+        return tiny_model(**batch).loss.item() * len(some)
+
+    assert loss(examples) == pytest.approx(sum(loss([example]) for example in examples), rel=1e-5)
+
+
+def test_the_assumption_feeds_the_matching_block(tiny_model, processor, examples):
+    inputs = processor.pad([examples[0].grammar.encoding])
+    torch.nn.init.zeros_(tiny_model.part_embedding.weight)
+    none = torch.zeros_like(inputs["input_ids"], dtype=torch.bool)
+    without, marked = (tiny_model.encode(**inputs, assumption_mask=mask).facts for mask in (none, ~none))
+    assert not torch.allclose(without, marked, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("encoder", "settings"),
+    [
+        ({"model_type": "roberta", "intermediate_size": 16}, {"matching_layers": 0}),
+        ({"model_type": "distilbert", "hidden_dim": 16}, {"share_matching_layers": False}),
+        ({"model_type": "electra", "embedding_size": 8, "intermediate_size": 16}, {"matching_self_attention": False}),
+        ({"model_type": "modernbert", "intermediate_size": 16, "pad_token_id": 0}, {"decoder_layers": 1}),
+    ],
+)
+def test_runs_on_other_encoders_and_settings(processor, examples, encoder, settings):
+    sizes = {
+        "vocab_size": len(processor.tokenizer),
+        "hidden_size": 16,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+    }
+    model = L2IForHybridQA(L2IConfig(AutoConfig.for_model(**encoder, **sizes), head_size=16, **settings))
+    assert model(**processor.collate(examples)).loss.isfinite()
+
+
+def test_reloads_through_the_auto_classes(tiny_model, tiny_folder, processor, examples):
+    model, reloaded = AutoModel.from_pretrained(tiny_folder), AutoProcessor.from_pretrained(tiny_folder)
+    assert isinstance(model, L2IForHybridQA)
+    assert isinstance(reloaded, L2IProcessor)
+    assert reloaded.encode(DOCUMENT, QUESTION).tokens == examples[0].grammar.encoding.tokens
+    batch = processor.collate(examples)
+    torch.testing.assert_close(model.state_dict(), tiny_model.state_dict(), rtol=0, atol=0)
+    torch.testing.assert_close(model(**batch).logits, tiny_model(**batch).logits)
+
+
+def test_a_newer_format_is_refused():
+    with pytest.raises(ValueError, match="format version 2"):
+        L2IConfig(format_version=2)
+
+
+def test_the_model_folder_stands_without_the_package(tiny_folder, tmp_path):
+    shutil.copytree(ROOT / "src/hf_l2i/hybrid_qa", tmp_path / "standalone")
+    script = f"""
+import sys
+for name in ("hf_l2i", "datasets", "evaluate"):
+    sys.modules[name] = None
+import standalone.pipeline_l2i
+from standalone.modeling_l2i import L2IForHybridQA
+print(L2IForHybridQA.from_pretrained({str(tiny_folder)!r}).config.head_size)
+"""
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
+    assert done.stdout == "32\n", done.stderr

@@ -1,0 +1,16 @@
+import re
+
+import pytest
+from samples import ROOT
+
+SNIPPETS = [
+    pytest.param(snippet, id=page.name)
+    for page in sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("model_cards/*.md")])
+    for snippet in re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+]
+
+
+@pytest.mark.parametrize("snippet", SNIPPETS)
+def test_a_snippet_runs_and_its_assertions_hold(snippet):
+    assert "assert " in snippet
+    exec(snippet, {})
