@@ -44,7 +44,8 @@ def _not_named(prediction: Prediction, outcome: Outcome) -> list[str]:
         return []
     warnings: list[str] = []
     used = {leaf.text for leaf in leaves(prediction.program) if isinstance(leaf, Fact)}
-    known = {year for token in encoding.tokens if token.segment.source != "q" for year in years(token.segment.text)}
+    seen = {token.segment.text for token in encoding.tokens if token.segment.source != "q"}
+    known = {year for text in seen for year in years(text)}
     absent = [str(year) for year in years(encoding.question) if year not in known and str(year) not in used]
     if known and absent:
         warnings.append(f"The question mentions {listed(sorted(set(absent)))}, which the table does not.")

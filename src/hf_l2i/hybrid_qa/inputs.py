@@ -52,7 +52,7 @@ def _doubts(document: Document, grid: list[list[str]]) -> list[str]:
     if not document.cells:
         return ["The table has no numbers."]
     doubts = []
-    if not any(character.isalpha() or years(fact.row_label) for fact in document.cells for character in fact.row_label):
+    if not any(any(map(str.isalpha, label)) or years(label) for label in {fact.row_label for fact in document.cells}):
         doubts.append("The table's first column has no labels, so its rows cannot be told apart.")
     if not any(fact.header_path for fact in document.cells):
         doubts.append("No header was found in the table, so its columns cannot be told apart.")

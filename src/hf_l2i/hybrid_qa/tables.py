@@ -37,6 +37,10 @@ class Row:
         return self.cells[0].text
 
     @property
+    def cells_with_headings(self) -> tuple[Cell, ...]:
+        return (*self.cells, *self.sections, *(cell for path in self.headers for cell in path))
+
+    @property
     def is_total(self) -> bool:
         return not self.label or names_total(self.label)
 

@@ -118,8 +118,7 @@ def _locate(item: str, record: Record, document: Document, taken: list[Fact | Sp
         return max(facts, key=lambda fact: relevance(fact, document, question) + 3 * (in_text == (fact.row is None)))
     words = item.split()
     pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, words)) + r"(?![^\W\d])", re.IGNORECASE)
-    rows = document.table.rows
-    cells = {cell for row in rows for cell in (*row.cells, *row.sections, *(c for path in row.headers for c in path))}
+    cells = {cell for row in document.table.rows for cell in row.cells_with_headings}
     numeric = {fact.id for fact in document.cells}
     sources = {cell.id: cell.text for cell in (*cells, *document.table.notes)}
     sources |= {f"p{index}": paragraph for index, paragraph in enumerate(document.paragraphs)}

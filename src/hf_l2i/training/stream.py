@@ -157,8 +157,7 @@ def _needed(example: Example) -> tuple[list[Row], list[Sentence]]:
     rows = [row for row in document.table.rows if facts.intersection(document.cells_in_row(row.index))]
     for span in spans:
         for row in document.table.rows:
-            cells = (*row.cells, *row.sections, *(cell for path in row.headers for cell in path))
-            if span.source in (cell.id for cell in cells):
+            if span.source in (cell.id for cell in row.cells_with_headings):
                 rows += [row] * (row not in rows)
                 break
     sentences = [
