@@ -8,13 +8,14 @@ import datasets
 import pyarrow.parquet
 import yaml
 
-from .dataset_scripts.tat_builder import NoQuestions, TatBuilder
+from .dataset_scripts.semeval2020_task5 import Semeval2020Task5
 from .dataset_scripts.tat_hqa import TatHqa
 from .dataset_scripts.tat_qa import TatQa
+from .dataset_scripts.upstream import NoRows, UpstreamBuilder
 from .files import replacing
 from .records import Record
 
-BUILDERS: dict[str, type[TatBuilder]] = {"tat_hqa": TatHqa, "tat_qa": TatQa}
+BUILDERS: dict[str, type[UpstreamBuilder]] = {"tat_hqa": TatHqa, "tat_qa": TatQa, "semeval2020_task5": Semeval2020Task5}
 # This line of the README tells a folder that may be replaced from one that is the user's own.
 _MARK = "Written by `hf-l2i data`."
 
@@ -30,10 +31,13 @@ def build(name: str, data_dir: Path | None, config: str | None = None) -> datase
 
 
 def load_splits(name: str, data_dir: Path | None, config: str | None = None) -> dict[str, list[Record]]:
-    """Each split's rows; none if `data_dir` has no file of this data set."""
+    """Each split's rows; none if `data_dir` has none of this data set or config."""
     if data_dir and not BUILDERS[name].local_files(data_dir):
         return {}
-    return {split: rows.to_list() for split, rows in build(name, data_dir, config).items()}
+    try:
+        return {split: rows.to_list() for split, rows in build(name, data_dir, config).items()}
+    except NoRows:
+        return {}
 
 
 def write_folder(name: str, data_dir: Path | None, output: Path) -> dict[str, dict[str, int]]:
@@ -44,10 +48,10 @@ def write_folder(name: str, data_dir: Path | None, output: Path) -> dict[str, di
     for config in [config.name for config in builder.BUILDER_CONFIGS] or ["default"]:
         try:
             built[config] = build(name, data_dir, config)
-        except NoQuestions:
+        except NoRows:
             continue  # TAT-HQA's test file alone has no factual questions.
     if not built:
-        raise ValueError(f"The files of {name} hold no questions.")
+        raise ValueError(f"The files of {name} hold no rows.")
     output.resolve().parent.mkdir(parents=True, exist_ok=True)
     with replacing(output) as draft:
         draft.mkdir()

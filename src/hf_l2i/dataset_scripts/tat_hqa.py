@@ -5,11 +5,12 @@ from typing import Any, ClassVar
 
 import datasets
 
-from .tat_builder import FEATURES, TatBuilder
+from .tat_features import FEATURES
 from .tat_files import read_records
+from .upstream import UpstreamBuilder
 
 
-class TatHqa(TatBuilder):
+class TatHqa(UpstreamBuilder):
     FOLDER = "tat_hqa"
     UPSTREAM = "https://raw.githubusercontent.com/NExTplusplus/TAT-HQA/8b821d89f0fbfeceea07e4f5faf46b33150fee07/"
     FILES: ClassVar = {
@@ -19,7 +20,8 @@ class TatHqa(TatBuilder):
         "test": ("dataset_test_hqa/tathqa_dataset_dev.json", "2588d33718f28ac45c649ad490e82da0cdd60dcc"),
     }
     BUILDER_CONFIGS: ClassVar = [
-        datasets.BuilderConfig(name=name, version=TatBuilder.VERSION) for name in ("hypothetical", "factual", "all")
+        datasets.BuilderConfig(name=name, version=UpstreamBuilder.VERSION)
+        for name in ("hypothetical", "factual", "all")
     ]
     DEFAULT_CONFIG_NAME = "hypothetical"
 
@@ -32,6 +34,8 @@ class TatHqa(TatBuilder):
             features=datasets.Features(FEATURES | {"hypothetical": datasets.Value("bool")} | factual),
         )
 
-    def _read(self, path: Path) -> list[dict[str, Any]]:
+    def _splits(self, files: dict[str, Path]) -> dict[str, list[dict[str, Any]]]:
         wanted = {"hypothetical": (True,), "factual": (False,), "all": (True, False)}[self.config.name]
-        return [record for record in read_records(path) if record["hypothetical"] in wanted]
+        return {
+            split: [row for row in read_records(path) if row["hypothetical"] in wanted] for split, path in files.items()
+        }

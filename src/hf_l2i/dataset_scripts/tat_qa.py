@@ -5,11 +5,12 @@ from typing import Any, ClassVar
 
 import datasets
 
-from .tat_builder import FEATURES, TatBuilder
+from .tat_features import FEATURES
 from .tat_files import read_records
+from .upstream import UpstreamBuilder
 
 
-class TatQa(TatBuilder):
+class TatQa(UpstreamBuilder):
     FOLDER = "tat_qa"
     UPSTREAM = "https://raw.githubusercontent.com/NExTplusplus/TAT-QA/870accc41953dcde885aabeb963d94aabdc0fbc3/"
     FILES: ClassVar = {
@@ -26,5 +27,5 @@ class TatQa(TatBuilder):
             features=datasets.Features(FEATURES),
         )
 
-    def _read(self, path: Path) -> list[dict[str, Any]]:
-        return read_records(path)
+    def _splits(self, files: dict[str, Path]) -> dict[str, list[dict[str, Any]]]:
+        return {split: read_records(path) for split, path in files.items()}

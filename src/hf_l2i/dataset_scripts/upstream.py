@@ -1,4 +1,4 @@
-"""What the TAT-QA and TAT-HQA builders share: finding or downloading the files, and the features."""
+"""What the builders share: finding a data set's files, or downloading and checking them."""
 
 import hashlib
 from abc import abstractmethod
@@ -8,23 +8,9 @@ from typing import Any, ClassVar
 
 import datasets
 
-_TEXT = datasets.Value("string")
-FEATURES = {
-    "uid": _TEXT,
-    "table_uid": _TEXT,
-    "table": datasets.Sequence(datasets.Sequence(_TEXT)),
-    "paragraphs": datasets.Sequence(_TEXT),
-    "question": _TEXT,
-    "answer": datasets.Sequence(_TEXT),
-    "answer_type": _TEXT,
-    "answer_from": _TEXT,
-    "scale": _TEXT,
-    "derivation": _TEXT,
-}
 
-
-class NoQuestions(ValueError):
-    """The files are there, but none of their questions belongs to the config."""
+class NoRows(ValueError):
+    """Some files are there, but none of their rows belongs to the config."""
 
 
 def blob_id(path: str | Path) -> str:
@@ -33,20 +19,20 @@ def blob_id(path: str | Path) -> str:
     return hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
 
 
-class TatBuilder(datasets.GeneratorBasedBuilder):
-    """One row a question. With `data_dir`, builds the splits whose files are there or in its folder of this name."""
+class UpstreamBuilder(datasets.GeneratorBasedBuilder):
+    """With `data_dir`, builds the splits whose files are there or in its folder of this name."""
 
     VERSION = datasets.Version("1.0.0")
     FOLDER: ClassVar[str]
     UPSTREAM: ClassVar[str]
-    # Each split's upstream path and git blob id.
+    # Each file's upstream path and git blob id.
     FILES: ClassVar[dict[str, tuple[str, str]]]
 
     @classmethod
     def local_files(cls, data_dir: str | Path) -> dict[str, Path]:
-        names = {split: Path(path).name for split, (path, _) in cls.FILES.items()}
+        names = {key: Path(path).name for key, (path, _) in cls.FILES.items()}
         for folder in (Path(data_dir) / cls.FOLDER, Path(data_dir)):
-            if found := {split: folder / name for split, name in names.items() if (folder / name).is_file()}:
+            if found := {key: folder / name for key, name in names.items() if (folder / name).is_file()}:
                 return found
         return {}
 
@@ -56,12 +42,13 @@ class TatBuilder(datasets.GeneratorBasedBuilder):
             if not files:
                 names = ", ".join(Path(path).name for path, _ in self.FILES.values())
                 raise FileNotFoundError(f"{self.config.data_dir} has none of the files of {self.FOLDER}: {names}.")
+            files = {key: path for key, path in files.items() if self._uses(key)}
         else:
-            files = {split: self._download(dl_manager, *source) for split, source in self.FILES.items()}
+            files = {key: self._download(dl_manager, *source) for key, source in self.FILES.items() if self._uses(key)}
         # Read here, since an error while generating would be wrapped in one that hides its cause.
-        records = {split: self._read(path) for split, path in files.items()}
+        records = self._splits(files)
         if not any(records.values()):
-            raise NoQuestions(f"The files of {self.FOLDER} have no questions for the config {self.config.name!r}.")
+            raise NoRows(f"The files of {self.FOLDER} have no rows for the config {self.config.name!r}.")
         return [datasets.SplitGenerator(split, {"records": tuple(rows)}) for split, rows in records.items() if rows]
 
     def _generate_examples(self, records: tuple[dict[str, Any], ...]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -69,9 +56,13 @@ class TatBuilder(datasets.GeneratorBasedBuilder):
         for index, record in enumerate(records):
             yield index, {name: record[name] for name in self.info.features}
 
+    def _uses(self, key: str) -> bool:
+        """Whether this config reads a file of `FILES`."""
+        return True
+
     @abstractmethod
-    def _read(self, path: Path) -> list[dict[str, Any]]:
-        """A file's records for this config. Each script imports the reader itself: 3.6 follows only direct imports."""
+    def _splits(self, files: dict[str, Path]) -> dict[str, list[dict[str, Any]]]:
+        """This config's rows by split. Each script imports its reader itself: 3.6 follows only direct imports."""
 
     def _download(self, dl_manager: Any, path: str, expected: str) -> Path:
         url = self.UPSTREAM + path
