@@ -1,0 +1,88 @@
+"""The configuration of `AttnCNNForCounterfactual`."""
+
+from typing import Any, ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+
+FORMAT_VERSION = 1
+SPAN_HEADS = ("pointer", "regression", "none")
+
+
+class AttnCNNConfig(PreTrainedConfig):
+    """
+    Args:
+        encoder_config: A BERT, RoBERTa, DistilBERT or XLNet configuration, or its dict. BERT-base by default.
+        detection_head: Whether the model says if a sentence is counterfactual.
+        span_head: "pointer" for start and end pointers, "regression" for the paper's scaled offsets, or "none".
+        attention_cnn: Whether a CNN over the attention weights adds to the pooled hidden states, as in the paper.
+        last_layers: How many of the encoder's last layers both read. The paper has 3.
+        cnn_blocks: The number of convolutional blocks.
+        cnn_channels: The channels of each.
+        attention_embedding_size: The width of the CNN's result.
+        head_size: The width of the heads.
+        head_dropout: The dropout of the linear and convolutional blocks.
+        max_tokens: The most tokens read at once, special ones included. A longer sentence is read in windows.
+        threshold: The score from which a sentence is called counterfactual.
+        format_version: The version of the saved format.
+    """
+
+    model_type = "attn_cnn"
+    sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
+
+    def __init__(
+        self,
+        encoder_config: PreTrainedConfig | dict[str, Any] | None = None,
+        detection_head: bool = True,
+        span_head: str = "pointer",
+        attention_cnn: bool = True,
+        last_layers: int = 3,
+        cnn_blocks: int = 2,
+        cnn_channels: int = 24,
+        attention_embedding_size: int = 128,
+        head_size: int = 256,
+        head_dropout: float = 0.1,
+        max_tokens: int = 192,
+        threshold: float = 0.5,
+        format_version: int = FORMAT_VERSION,
+        **kwargs: Any,
+    ) -> None:
+        if format_version > FORMAT_VERSION:
+            raise ValueError(
+                f"This checkpoint has format version {format_version}, but this hf_l2i reads only up to "
+                f"{FORMAT_VERSION}; upgrade hf_l2i."
+            )
+        if not isinstance(encoder_config, PreTrainedConfig):
+            encoder_config = AutoConfig.for_model(**(encoder_config or {"model_type": "bert"}))
+        self.encoder_config = encoder_config
+        self.detection_head = detection_head
+        self.span_head = span_head
+        self.attention_cnn = attention_cnn
+        self.last_layers = last_layers
+        self.cnn_blocks = cnn_blocks
+        self.cnn_channels = cnn_channels
+        self.attention_embedding_size = attention_embedding_size
+        self.head_size = head_size
+        self.head_dropout = head_dropout
+        self.max_tokens = max_tokens
+        self.threshold = threshold
+        self.format_version = format_version
+        super().__init__(**kwargs)
+
+    def check(self) -> None:
+        """The model calls this, since `from_pretrained` changes settings after the constructor has run."""
+        if self.span_head not in SPAN_HEADS:
+            raise ValueError(f"The span_head must be pointer, regression or none, not {self.span_head!r}.")
+        if not self.detection_head and self.span_head == "none":
+            raise ValueError("The model needs a detection_head, a span_head or both.")
+        if not 1 <= self.last_layers <= (layers := self.encoder_config.num_hidden_layers):
+            raise ValueError(f"last_layers must be between 1 and the encoder's {layers}, not {self.last_layers}.")
+        if not 0 <= self.threshold <= 1:
+            raise ValueError(f"The threshold must be between 0 and 1, not {self.threshold}.")
+        for name in ("cnn_blocks", "cnn_channels", "attention_embedding_size", "head_size"):
+            if getattr(self, name) < 1:
+                raise ValueError(f"{name} must be at least 1.")
+        # RoBERTa keeps two positions for itself, and XLNet gives -1 for no limit.
+        positions = getattr(self.encoder_config, "max_position_embeddings", -1)
+        positions -= 2 * ("roberta" in self.encoder_config.model_type)
+        if self.max_tokens < 8 or 0 < positions < self.max_tokens:
+            raise ValueError(f"max_tokens must be at least 8 and within the encoder's limit, not {self.max_tokens}.")

@@ -1,0 +1,86 @@
+"""Runs the network over sentences, in batches of one length."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from tqdm import tqdm
+from transformers import PreTrainedTokenizerBase
+
+from .spans import Spans, from_fractions, from_pointers
+from .windows import Window, encode, pad
+
+BATCH_SIZE = 32
+# Attention maps grow with the square of the length, so long windows go in smaller batches.
+_TOKENS_A_SENTENCE = 48
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`logit` is the log-odds of being counterfactual, or 0 from a model without a detection head."""
+
+    logit: float
+    spans: Spans
+
+    @property
+    def score(self) -> float:
+        return round(float(np.exp(-np.logaddexp(0, -self.logit))), 6)
+
+    def passes(self, threshold: float) -> bool:
+        """A blank sentence never does."""
+        return self.logit > -math.inf and self.score >= threshold
+
+
+def find(
+    model: Any,
+    tokenizer: PreTrainedTokenizerBase,
+    sentences: Sequence[str],
+    batch_size: int = BATCH_SIZE,
+    progress: bool = False,
+) -> list[Finding]:
+    """One finding a sentence, with spans whatever its score. A long sentence takes its most counterfactual window's."""
+    windows = [
+        (index, window)
+        for index, group in enumerate(encode(tokenizer, sentences, model.config.max_tokens))
+        for window in group
+        if any(window.spans)
+    ]
+    found: list[list[Finding]] = [[] for _ in sentences]
+    batches = list(_batches(sorted(windows, key=lambda item: len(item[1].input_ids)), batch_size))
+    for batch in tqdm(batches, unit="batch", disable=None if progress else True):
+        outputs = _run(model, pad([window for _, window in batch], tokenizer.pad_token_id or 0))
+        for row, (index, window) in enumerate(batch):
+            found[index].append(_finding(window, {name: values[row] for name, values in outputs.items()}))
+    blank = Finding(-math.inf, Spans())
+    return [max(group, key=lambda f: (f.logit, f.spans.log_probability), default=blank) for group in found]
+
+
+def _batches(windows: list[tuple[int, Window]], batch_size: int) -> Iterator[list[tuple[int, Window]]]:
+    batch: list[tuple[int, Window]] = []
+    for item in windows:
+        size = len(batch) + 1
+        if batch and (size > batch_size or size * len(item[1].input_ids) > batch_size * _TOKENS_A_SENTENCE):
+            yield batch
+            batch = []
+        batch.append(item)
+    if batch:
+        yield batch
+
+
+@torch.inference_mode()
+def _run(model: Any, inputs: dict[str, torch.Tensor]) -> dict[str, np.ndarray]:
+    """The only caller of the network."""
+    outputs = model(**{name: tensor.to(model.device) for name, tensor in inputs.items()})
+    return {name: tensor.float().cpu().numpy() for name, tensor in outputs.items()}
+
+
+def _finding(window: Window, outputs: dict[str, np.ndarray]) -> Finding:
+    spans = Spans()
+    if "span_logits" in outputs:
+        spans = from_pointers(window, outputs["span_logits"], float(outputs["no_consequent_logits"]))
+    elif "span_fractions" in outputs:
+        spans = from_fractions(window, outputs["span_fractions"])
+    return Finding(float(outputs.get("logits", 0.0)), spans)
