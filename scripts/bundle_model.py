@@ -1,4 +1,4 @@
-"""Make a finished training run the package's bundled model: python scripts/bundle_model.py RUN_DIR"""
+"""Make a finished training run its pipeline's bundled model: python scripts/bundle_model.py RUN_DIR"""
 
 import argparse
 from pathlib import Path
@@ -11,4 +11,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path, help="the --output folder of hf-l2i train")
     run = parser.parse_args().run
-    pack(*load_model(run), load_recipe(run / "recipe.yaml").encoder, BUNDLED)
+    recipe = load_recipe(run / "recipe.yaml")
+    pack(*load_model(recipe.pipeline, run), recipe.encoder, BUNDLED / recipe.pipeline, getattr(recipe, "lora_rank", 0))

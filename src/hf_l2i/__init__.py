@@ -4,13 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .counterfactual.configuration_attn_cnn import AttnCNNConfig
+    from .counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
     from .hybrid_qa.configuration_l2i import L2IConfig
     from .hybrid_qa.modeling_l2i import L2IForHybridQA
     from .hybrid_qa.processing_l2i import L2IProcessor
     from .loading import pipeline, register
 
 __version__ = "0.1.0"
-__all__ = ["L2IConfig", "L2IForHybridQA", "L2IProcessor", "pipeline", "register"]
+__all__ = [
+    "AttnCNNConfig",
+    "AttnCNNForCounterfactual",
+    "L2IConfig",
+    "L2IForHybridQA",
+    "L2IProcessor",
+    "pipeline",
+    "register",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,29 +1,29 @@
-"""The bundled model: what training changed, kept small, to be merged with its base encoder from the Hub.
+"""A bundled model: what training changed, kept small, to be merged with its base encoder from the Hub.
 
-A bundle is a folder of `config.json`, `bundle.json` and `changes.safetensors`. A matrix of the encoder is stored as
-8-bit differences from the base with a scale for each row, and every other tensor whole, in half precision. Tensors that
-training left alone are not stored.
+A bundle is a folder of `config.json`, `bundle.json` and `changes.safetensors`. A matrix of the encoder is stored as its
+difference from the base: two half-precision factors after LoRA, or else 8 bits a weight with a scale for each row.
+Other tensors are stored whole, the matrices in half precision. Tensors that training left alone are not stored.
 """
 
 import hashlib
 import json
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import load_file, save
-from transformers import AutoModel, PreTrainedTokenizerBase
+from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase, initialization
 
 from .encoders import cached_first, fetching, load_tokenizer
 from .files import replacing
-from .hybrid_qa.configuration_l2i import L2IConfig
-from .hybrid_qa.modeling_l2i import L2IForHybridQA
 from .hybrid_qa.processing_l2i import L2IProcessor
 
-BUNDLED = Path(__file__).parent / "bundled" / "hypothetical-qa"
-_SCALE = ":scale"
+# Holds one bundle for each pipeline, under its name.
+BUNDLED = Path(__file__).parent / "bundled"
+_SCALE, _FACTOR = ":scale", ":factor"
 
 
-def pack(model: L2IForHybridQA, processor: L2IProcessor, base_encoder: str, folder: Path) -> None:
+def pack(model: PreTrainedModel, preprocessor: Any, base_encoder: str, folder: Path, lora_rank: int = 0) -> None:
     base, tokenizer = _base(base_encoder)
     stored: dict[str, torch.Tensor] = {}
     for name, tensor in model.state_dict().items():
@@ -31,22 +31,20 @@ def pack(model: L2IForHybridQA, processor: L2IProcessor, base_encoder: str, fold
             continue
         if name in base and tensor.ndim == 2:
             difference = tensor - base[name]
-            scale = difference.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
-            stored |= {name: (difference / scale).round().to(torch.int8), name + _SCALE: scale}
+            stored |= _factored(name, difference, lora_rank) or _quantised(name, difference)
         else:
-            stored[name] = tensor.half().contiguous()
-    manifest = {
-        "base_encoder": base_encoder,
-        "fingerprint": _fingerprint(base, tokenizer),
-        "processor": {"max_length": processor.max_length, "max_text_length": processor.max_text_length},
-    }
+            stored[name] = (tensor.half() if tensor.ndim > 1 else tensor).contiguous()
+    manifest: dict[str, Any] = {"base_encoder": base_encoder, "fingerprint": _fingerprint(base, tokenizer)}
+    if isinstance(preprocessor, L2IProcessor):
+        manifest["processor"] = {"max_length": preprocessor.max_length, "max_text_length": preprocessor.max_text_length}
     with replacing(folder) as draft:
         model.config.save_pretrained(draft)
         (draft / "changes.safetensors").write_bytes(save(stored))
         (draft / "bundle.json").write_text(json.dumps(manifest, indent=2) + "\n")
 
 
-def unpack(folder: Path) -> tuple[L2IForHybridQA, L2IProcessor]:
+def unpack(folder: Path, model_class: Any) -> tuple[Any, Any]:
+    """The model, and its processor or tokenizer."""
     manifest = json.loads((folder / "bundle.json").read_text())
     weights, tokenizer = _base(manifest["base_encoder"])
     if _fingerprint(weights, tokenizer) != manifest["fingerprint"]:
@@ -58,11 +56,31 @@ def unpack(folder: Path) -> tuple[L2IForHybridQA, L2IProcessor]:
     for name, tensor in stored.items():
         if name + _SCALE in stored:
             weights[name] = weights[name] + tensor * stored[name + _SCALE]
-        elif not name.endswith(_SCALE):
-            weights[name] = tensor.float()
-    model = L2IForHybridQA(L2IConfig.from_pretrained(folder))
+        elif name + _FACTOR in stored:
+            weights[name] = weights[name].addmm(tensor.float(), stored[name + _FACTOR].float())
+        elif not name.endswith((_SCALE, _FACTOR)):
+            weights[name] = tensor
+    with initialization.no_init_weights():
+        model = model_class(model_class.config_class.from_pretrained(folder))
     model.load_state_dict(weights)
-    return model.eval(), L2IProcessor(tokenizer, **manifest["processor"])
+    return model.eval(), L2IProcessor(tokenizer, **manifest["processor"]) if "processor" in manifest else tokenizer
+
+
+def _factored(name: str, difference: torch.Tensor, rank: int) -> dict[str, torch.Tensor]:
+    """Nothing, if the difference is not of that rank."""
+    if not rank:
+        return {}
+    left, strengths, right = torch.linalg.svd(difference, full_matrices=False)
+    if strengths[rank:].norm() > 1e-3 * strengths.norm():
+        return {}
+    root = strengths[:rank].sqrt()
+    factors = {name: left[:, :rank] * root, name + _FACTOR: root[:, None] * right[:rank]}
+    return {key: factor.half().contiguous() for key, factor in factors.items()}
+
+
+def _quantised(name: str, difference: torch.Tensor) -> dict[str, torch.Tensor]:
+    scale = difference.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+    return {name: (difference / scale).round().to(torch.int8), name + _SCALE: scale}
 
 
 def _base(name: str) -> tuple[dict[str, torch.Tensor], PreTrainedTokenizerBase]:

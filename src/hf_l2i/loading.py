@@ -10,10 +10,18 @@ from transformers import AutoConfig, AutoModel, AutoProcessor, PreTrainedConfig
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from .bundle import BUNDLED, unpack
+from .counterfactual.configuration_attn_cnn import AttnCNNConfig
+from .counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
+from .counterfactual.pipeline_attn_cnn import TASK as DETECTION
+from .counterfactual.pipeline_attn_cnn import CounterfactualDetectionPipeline
+from .encoders import load_tokenizer
 from .hybrid_qa.configuration_l2i import L2IConfig
 from .hybrid_qa.modeling_l2i import L2IForHybridQA
-from .hybrid_qa.pipeline_l2i import TASK, HypotheticalQAPipeline
+from .hybrid_qa.pipeline_l2i import TASK as QA
+from .hybrid_qa.pipeline_l2i import HypotheticalQAPipeline
 from .hybrid_qa.processing_l2i import L2IProcessor
+
+_MODELS: dict[str, Any] = {QA: L2IForHybridQA, DETECTION: AttnCNNForCounterfactual}
 
 
 @cache
@@ -22,36 +30,47 @@ def register() -> None:
     AutoConfig.register(L2IConfig.model_type, L2IConfig)
     AutoModel.register(L2IConfig, L2IForHybridQA)
     AutoProcessor.register(L2IConfig, L2IProcessor)
-    PIPELINE_REGISTRY.register_pipeline(TASK, pipeline_class=HypotheticalQAPipeline, pt_model=AutoModel)
+    PIPELINE_REGISTRY.register_pipeline(QA, pipeline_class=HypotheticalQAPipeline, pt_model=AutoModel)
+    AutoConfig.register(AttnCNNConfig.model_type, AttnCNNConfig)
+    AutoModel.register(AttnCNNConfig, AttnCNNForCounterfactual)
+    PIPELINE_REGISTRY.register_pipeline(DETECTION, pipeline_class=CounterfactualDetectionPipeline, pt_model=AutoModel)
 
 
-def pipeline(
-    task: str, model: str | Path | None = None, *, device: str | torch.device = "cpu"
-) -> HypotheticalQAPipeline:
+def pipeline(task: str, model: str | Path | None = None, *, device: str | torch.device = "cpu") -> Any:
     """The pipeline for a task. `model` is a folder or a Hub id; without it, the bundled model is used."""
-    if task != TASK:
-        raise ValueError(f"There is no pipeline {task!r}; the one available is {TASK!r}.")
-    network, processor = load_model(model)
-    return HypotheticalQAPipeline(model=network, processor=processor, task=task, device=torch.device(device))
+    if task not in _MODELS:
+        raise ValueError(f"There is no pipeline {task!r}; choose {QA!r} or {DETECTION!r}.")
+    network, preprocessor = load_model(task, model)
+    if task == QA:
+        return HypotheticalQAPipeline(model=network, processor=preprocessor, task=task, device=torch.device(device))
+    return CounterfactualDetectionPipeline(
+        model=network, tokenizer=preprocessor, task=task, device=torch.device(device)
+    )
 
 
-def load_model(name: str | Path | None) -> tuple[L2IForHybridQA, L2IProcessor]:
+def load_model(task: str, name: str | Path | None) -> tuple[Any, Any]:
+    """A pipeline's model, and its processor or tokenizer."""
     register()
+    model_class = _MODELS[task]
     if name is None:
-        return unpack(BUNDLED)
+        return unpack(BUNDLED / task, model_class)
     try:
         settings, _ = PreTrainedConfig.get_config_dict(name)
     except (OSError, ValueError) as error:
         raise OSError(
             f"{name} is neither a model's folder nor a model that the Hugging Face Hub could give."
         ) from error
-    if settings.get("model_type") != L2IConfig.model_type:
-        raise ValueError(f"{name} does not hold an L2IForHybridQA model.")
+    if settings.get("model_type") != model_class.config_class.model_type:
+        raise ValueError(f"{name} does not hold an {model_class.__name__} model.")
     try:
-        loaded: Any = L2IForHybridQA.from_pretrained(name, output_loading_info=True, use_safetensors=True)
+        model, report = model_class.from_pretrained(name, output_loading_info=True, use_safetensors=True)
     except SafetensorError as error:
         raise ValueError(f"The weights file of {name} is damaged: {error}.") from None
-    model, report = loaded
     if missing := sorted(report["missing_keys"]):
         raise ValueError(f"{name} lacks {len(missing)} of the model's tensors, such as {missing[0]}.")
-    return model, L2IProcessor.from_pretrained(name)
+    if task == QA:
+        return model, L2IProcessor.from_pretrained(name)
+    try:
+        return model, load_tokenizer(str(name))
+    except (OSError, ValueError) as error:
+        raise OSError(f"{name} has no usable tokenizer; save the encoder's beside the model.") from error

@@ -1,31 +1,13 @@
 """Reads the files that `ask` is given."""
 
-import codecs
 import csv
 import io
 import re
 from pathlib import Path
 
-_MAX_BYTES = 50_000_000
+from .decoding import read_text
+
 _QUOTED = re.compile(r'"[^"]*"')
-
-
-def read_text(path: Path) -> str:
-    if not path.exists():
-        raise FileNotFoundError(f"{path} does not exist.")
-    if path.is_dir():
-        raise IsADirectoryError(f"{path} is a folder, not a file.")
-    with path.open("rb") as file:
-        content = file.read(_MAX_BYTES + 1)
-    if len(content) > _MAX_BYTES:
-        raise ValueError(f"{path} is past the limit of {_MAX_BYTES // 10**6} MB.")
-    utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if b"\0" in content and not utf16:
-        raise ValueError(f"{path} is not a text file; save a workbook as CSV first.")
-    try:
-        return content.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise ValueError(f"{path} is not UTF-8 text (byte {error.start}); save it as UTF-8.") from None
 
 
 def read_csv(path: Path) -> list[list[str]]:

@@ -1,5 +1,6 @@
 """The `hf-l2i` command."""
 
+import io
 import logging
 import os
 import sys
@@ -14,6 +15,8 @@ _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack the user's characters.
     logger = logging.getLogger("hf_l2i")
     logger.handlers = [logging.StreamHandler(sys.stderr)]
     logger.setLevel(logging.INFO)

@@ -1,14 +1,15 @@
 """The command line's grammar."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
 from hf_l2i import __version__
 
-from . import commands
+from . import commands, tasks
 
-_TASKS = ("tat_hqa", "tat_qa")
+_DATA_SETS = ("tat_hqa", "tat_qa", "semeval2020_task5")
 _MODEL = "a model's folder or Hub id (default: the bundled model)"
 _DATA_DIR = "a folder with the upstream files (default: download them)"
 
@@ -19,17 +20,19 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parser() -> argparse.ArgumentParser:
-    root = _Parser(prog="hf-l2i", description="Answer what-if questions about a financial table and its text.")
+    root = _Parser(
+        prog="hf-l2i", description="Answer what-if questions about a financial table, and find counterfactuals in text."
+    )
     root.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subparsers = root.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, description: str) -> argparse.ArgumentParser:
+    def command(run: Callable[[argparse.Namespace], None], description: str) -> argparse.ArgumentParser:
         # Abbreviated flags would break when a new flag shares their prefix.
-        added = subparsers.add_parser(name, help=description, description=description, allow_abbrev=False)
-        added.set_defaults(run=getattr(commands, name))
+        added = subparsers.add_parser(run.__name__, help=description, description=description, allow_abbrev=False)
+        added.set_defaults(run=run)
         return added
 
-    ask = command("ask", "Answer a question about a table, and show the working.")
+    ask = command(commands.ask, "Answer a question about a table, and show the working.")
     ask.add_argument("table", type=Path, metavar="TABLE", help="a CSV file, with the rows' labels in its first column")
     question = ask.add_argument("question", metavar="QUESTION", help="a what-if or factual question, in quotes")
     # With nargs="?", argparse would not find a question that comes after a flag.
@@ -39,24 +42,42 @@ def parser() -> argparse.ArgumentParser:
     ask.add_argument("--json", action="store_true", help="print each result as one line of JSON")
     ask.add_argument("--model", help=_MODEL)
 
-    predict = command("predict", "Answer every question of an official input file, and write a submission.")
-    predict.add_argument("task", choices=_TASKS)
-    predict.add_argument("input", type=Path, metavar="INPUT", help="a JSON file in TAT-QA's format")
+    detect = command(commands.detect, "Find counterfactual sentences, each with its [antecedent] and {consequent}.")
+    detect.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a text file (default, or -: standard input)"
+    )
+    detect.add_argument(
+        "--lines", action="store_true", help="take each line as one sentence, and print a result for each"
+    )
+    detect.add_argument("--json", action="store_true", help="print every sentence's result as one line of JSON")
+    detect.add_argument(
+        "--threshold", type=float, metavar="SCORE", help="the least score of a counterfactual, from 0 to 1"
+    )
+    detect.add_argument("--model", help=_MODEL)
+
+    attention = command(commands.attention, "Draw which attention head looks at which word of a sentence.")
+    attention.add_argument("sentence", metavar="SENTENCE", help="one sentence, in quotes")
+    attention.add_argument("--output", type=Path, required=True, metavar="FILE", help="the HTML page to write")
+    attention.add_argument("--model", help=_MODEL)
+
+    predict = command(tasks.predict, "Write a submission for an official input file.")
+    predict.add_argument("task", choices=tasks.TASKS)
+    predict.add_argument("input", type=Path, metavar="INPUT", help="TAT-QA's JSON, or SemEval's CSV")
     predict.add_argument("--output", type=Path, required=True, metavar="FILE", help="the submission to write")
     predict.add_argument("--model", help=_MODEL)
 
-    score = command("score", "Score a submission: exact match and F1, as percentages.")
-    score.add_argument("task", choices=_TASKS, help="tat_hqa counts only the hypothetical questions")
-    score.add_argument("gold", type=Path, metavar="GOLD", help="a JSON file in TAT-QA's format, with answers")
+    score = command(tasks.score, "Score a submission as the official scorer does, in percentages.")
+    score.add_argument("task", choices=tasks.TASKS, help="tat_hqa counts only the hypothetical questions")
+    score.add_argument("gold", type=Path, metavar="GOLD", help="an official file with its answers")
     score.add_argument("predictions", type=Path, metavar="PREDICTIONS", help="a submission")
     score.add_argument("--json", action="store_true", help="print the scores as JSON")
 
-    data = command("data", "Write a data set as a folder that datasets.load_dataset opens.")
-    data.add_argument("name", choices=_TASKS)
+    data = command(commands.data, "Write a data set as a folder that datasets.load_dataset opens.")
+    data.add_argument("name", choices=_DATA_SETS)
     data.add_argument("--data-dir", type=Path, metavar="DIR", help=_DATA_DIR)
     data.add_argument("--output", type=Path, metavar="DIR", help="the folder to write (default: ./NAME)")
 
-    train = command("train", "Train a model from a recipe. The same command resumes an interrupted run.")
+    train = command(commands.train, "Train a model from a recipe. The same command resumes an interrupted run.")
     train.add_argument("recipe", nargs="?", metavar="RECIPE", help="a bundled recipe's name, or a YAML file")
     train.add_argument("--output", type=Path, metavar="DIR", help="the folder for checkpoints and the model")
     train.add_argument("--data-dir", type=Path, metavar="DIR", help=_DATA_DIR)

@@ -1,1 +1,1 @@
-"""Labels, generated examples, recipes and the `Trainer` that runs them."""
+"""Recipes and the `Trainer` that runs them. Each model's own part is in its folder."""

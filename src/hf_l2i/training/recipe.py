@@ -17,14 +17,14 @@ FACTUAL_KINDS = ("arithmetic", "comparison", "lookup", "span", "written")
 KINDS = (*FACTUAL_KINDS, *(f"imagined_{kind}" for kind in FACTUAL_KINDS if kind != "span"), "labelled")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """docs/training.md describes each setting."""
+    """The settings of every recipe. docs/training.md describes each."""
 
+    description: str = ""
+    pipeline: str
     encoder: str
     steps: int
-    mix: dict[str, float]
-    description: str = ""
     encoder_options: dict[str, Any] = field(default_factory=dict)
     model: dict[str, Any] = field(default_factory=dict)
     batch_size: int = 12
@@ -33,41 +33,86 @@ class Recipe:
     warmup: float = 0.04
     weight_decay: float = 0.01
     freeze_embeddings: bool = True
-    narrowed_share: float = 0.0
     precision: str = "auto"
     checkpoint_steps: int = 500
     seed: int = 0
     format_version: int = _FORMAT_VERSION
 
     def __post_init__(self) -> None:
-        for name in ("steps", "batch_size", "checkpoint_steps"):
-            if getattr(self, name) < 1:
-                raise ValueError(f"The recipe's {name} must be at least 1.")
-        for name in ("warmup", "narrowed_share"):
-            if not 0 <= getattr(self, name) <= 1:
-                raise ValueError(f"The recipe's {name} must be between 0 and 1.")
-        for name in ("encoder_learning_rate", "head_learning_rate", "weight_decay", "seed"):
-            if not 0 <= getattr(self, name) < 2**32:
-                raise ValueError(f"The recipe's {name} must be a finite number of 0 or more.")
+        self._check_range("at least 1", 1, math.inf, "steps", "batch_size", "checkpoint_steps")
+        self._check_shares("warmup")
+        self._check_amounts("encoder_learning_rate", "head_learning_rate", "weight_decay", "seed")
         if self.precision not in ("auto", "fp32", "bf16"):
             raise ValueError("The recipe's precision must be auto, fp32 or bf16.")
+
+    def _check_range(self, wanted: str, least: float, most: float, *names: str) -> None:
+        for name in names:
+            if not least <= getattr(self, name) <= most:
+                raise ValueError(f"The recipe's {name} must be {wanted}.")
+
+    def _check_shares(self, *names: str) -> None:
+        self._check_range("between 0 and 1", 0, 1, *names)
+
+    def _check_amounts(self, *names: str) -> None:
+        self._check_range("a finite number of 0 or more", 0, 2**32 - 1, *names)
+
+    def _check_model(self, config_class: Any) -> None:
+        parameters = inspect.signature(config_class.__init__).parameters.values()
+        kinds = {p.name: p.annotation for p in parameters if p.annotation in (int, float, bool, str)}
+        _check_keys(self.model, list(kinds), "model.")
+        self.model.update({name: _typed(f"model.{name}", value, kinds[name]) for name, value in self.model.items()})
+
+
+@dataclass(frozen=True, kw_only=True)
+class QARecipe(Recipe):
+    pipeline: str = "hypothetical-qa"
+    mix: dict[str, float]
+    narrowed_share: float = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._check_shares("narrowed_share")
         _check_keys(self.mix, KINDS, "mix.")
         if not all(isinstance(weight, int | float) and 0 <= weight < math.inf for weight in self.mix.values()):
             raise ValueError("The recipe's mix must give each kind a weight of 0 or more.")
         if self.model:
             from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 
-            parameters = inspect.signature(L2IConfig.__init__).parameters.values()
-            kinds = {p.name: p.annotation for p in parameters if p.annotation in (int, float, bool)}
-            _check_keys(self.model, list(kinds), "model.")
-            self.model.update({name: _typed(f"model.{name}", value, kinds[name]) for name, value in self.model.items()})
+            self._check_model(L2IConfig)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CounterfactualRecipe(Recipe):
+    pipeline: str = "counterfactual-detection"
+    start_from: str = ""
+    lora_rank: int = 0
+    frozen_layers: int = 0
+    hard_negatives: float = 1.0
+    other_negatives: float = 0.0
+    everyday_sentences: bool = False
+    casual_share: float = 0.0
+    calibrate: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._check_shares("hard_negatives", "other_negatives", "casual_share")
+        self._check_amounts("lora_rank", "frozen_layers")
+        if self.model:
+            from hf_l2i.counterfactual.configuration_attn_cnn import AttnCNNConfig
+
+            self._check_model(AttnCNNConfig)
+
+
+_RECIPES: dict[str, type[QARecipe | CounterfactualRecipe]] = {
+    kind.pipeline: kind for kind in (QARecipe, CounterfactualRecipe)
+}
 
 
 def bundled_recipes() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_BUNDLED.glob("*.yaml"))}
 
 
-def load_recipe(name_or_path: str | Path, overrides: Iterable[str] = ()) -> Recipe:
+def load_recipe(name_or_path: str | Path, overrides: Iterable[str] = ()) -> QARecipe | CounterfactualRecipe:
     """Read a bundled recipe or a YAML file. An override is "KEY=VALUE", with dots for nested keys."""
     path = bundled_recipes().get(str(name_or_path), Path(name_or_path))
     if not path.is_file():
@@ -88,15 +133,17 @@ def load_recipe(name_or_path: str | Path, overrides: Iterable[str] = ()) -> Reci
     version = settings.get("format_version", _FORMAT_VERSION)
     if isinstance(version, int) and version > _FORMAT_VERSION:
         raise ValueError(f"{path} has format version {version}, which is newer than this hf_l2i reads; upgrade it.")
-    _check_keys(settings, [setting.name for setting in fields(Recipe)], "")
-    for setting in fields(Recipe):
+    if (kind := _RECIPES.get(str(settings.get("pipeline", QARecipe.pipeline)))) is None:
+        raise ValueError(f"The recipe's pipeline must be {' or '.join(_RECIPES)}.")
+    _check_keys(settings, [setting.name for setting in fields(kind)], "")
+    for setting in fields(kind):
         if setting.name in settings:
             settings[setting.name] = _typed(
                 setting.name, settings[setting.name], get_origin(setting.type) or setting.type
             )
         elif setting.default is MISSING and setting.default_factory is MISSING:
             raise ValueError(f"{path} lacks the setting {setting.name}.")
-    return Recipe(**settings)
+    return kind(**settings)
 
 
 def _parse(text: str | bytes, name: str) -> Any:

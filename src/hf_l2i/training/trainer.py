@@ -1,33 +1,19 @@
-"""`Trainer`, with a learning rate for the heads and an evaluation that searches and executes."""
+"""`Trainer`, with a learning rate for the heads and an evaluation that scores as the official scorers do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import torch
 from transformers import Trainer, TrainingArguments
 
-from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
-from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
-from hf_l2i.metrics import score_answers
-from hf_l2i.prediction import predict_records
-from hf_l2i.records import Record
-
+from .job import Job
 from .recipe import Recipe
-from .stream import TrainingStream
 
 
-class L2ITrainer(Trainer):
-    """`validation` maps a name to its records. Their scores are logged as eval_NAME_exact_match and eval_NAME_f1."""
+class RecipeTrainer(Trainer):
+    """The job's validation scores are logged as eval_SET_METRIC."""
 
-    def __init__(
-        self,
-        model: L2IForHybridQA,
-        processor: L2IProcessor,
-        recipe: Recipe,
-        stream: TrainingStream,
-        validation: Mapping[str, Sequence[Record]],
-        output: str,
-    ) -> None:
+    def __init__(self, job: Job, recipe: Recipe, output: str) -> None:
         arguments = TrainingArguments(
             output_dir=output,
             max_steps=recipe.steps,
@@ -39,7 +25,7 @@ class L2ITrainer(Trainer):
             train_sampling_strategy="sequential",
             remove_unused_columns=False,
             dataloader_pin_memory=False,
-            eval_strategy="steps" if validation else "no",
+            eval_strategy="steps" if job.validation else "no",
             eval_steps=recipe.checkpoint_steps,
             save_steps=recipe.checkpoint_steps,
             save_total_limit=2,
@@ -48,25 +34,22 @@ class L2ITrainer(Trainer):
             seed=recipe.seed,
         )
         super().__init__(
-            model=model,
+            model=job.model,
             args=arguments,
-            data_collator=processor.collate,
-            train_dataset=stream,
-            eval_dataset=dict(validation) or None,
-            processing_class=processor,
-            optimizers=(_optimizer(model, recipe), None),
+            data_collator=job.collate,
+            train_dataset=job.stream,
+            eval_dataset=job.validation or None,
+            processing_class=job.preprocessor,
+            optimizers=(_optimizer(job.model, recipe), None),
         )
-        self.processor = processor
-        self.validation = validation
+        self.job = job
 
     def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
-        model = self.accelerator.unwrap_model(self.model).eval()
-        metrics: dict[str, float] = {}
-        for name, records in self.validation.items():
-            answers = predict_records(model, self.processor, records, progress=False)
-            scores = score_answers([{"answer": answer, "scale": scale} for answer, scale in answers], records)
-            metrics |= {f"eval_{name}_{metric}": scores[metric] for metric in ("exact_match", "f1")}
-        self.log(metrics)
+        # After the last step, the job scores the model as it is saved.
+        scores = self.job.validate() if self.state.global_step < self.state.max_steps else {}
+        metrics = {f"eval_{name}": score for name, score in scores.items()}
+        if metrics:
+            self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
@@ -79,7 +62,7 @@ def has_fast_bf16() -> bool:
     return not torch.accelerator.is_available() and any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
-def _optimizer(model: L2IForHybridQA, recipe: Recipe) -> torch.optim.Optimizer:
+def _optimizer(model: torch.nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
     trained = [
         (name.startswith("encoder."), weight) for name, weight in model.named_parameters() if weight.requires_grad
     ]

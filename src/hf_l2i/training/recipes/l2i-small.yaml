@@ -1,4 +1,5 @@
-description: The bundled model. MiniLM-L6 on TAT-QA train with generated assumptions, sized for two CPU cores.
+description: The bundled question answerer. MiniLM-L6 on TAT-QA train with generated assumptions, sized for two CPU cores.
+pipeline: hypothetical-qa
 encoder: cross-encoder/ms-marco-MiniLM-L6-v2
 encoder_options:
   # Dropout is slow on a CPU, and new assumptions at every draw regularise well enough.

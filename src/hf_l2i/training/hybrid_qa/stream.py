@@ -17,10 +17,10 @@ from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor, Supervised
 from hf_l2i.hybrid_qa.programs import Call, Op, Span, leaves, walk
 from hf_l2i.hybrid_qa.tables import Row
 
+from ..recipe import FACTUAL_KINDS, KINDS
 from .assumptions import imagine
 from .examples import Example
 from .questions import write_question
-from .recipe import FACTUAL_KINDS, KINDS
 
 _BATCHES_A_POOL = 40
 _ATTEMPTS = 50

@@ -1,0 +1,89 @@
+"""`predict` and `score`, which read and write the official files of each task."""
+
+import json
+import logging
+from argparse import Namespace
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from hf_l2i import semeval
+from hf_l2i.dataset_scripts.semeval_files import read_sentences
+from hf_l2i.dataset_scripts.tat_files import read_records
+from hf_l2i.files import check_output, write_text
+from hf_l2i.metrics import score_answers
+from hf_l2i.rendering import render_scores
+from hf_l2i.submissions import read_submission
+
+from .quiet import quiet_transformers
+
+_SEMEVAL = ("semeval_detection", "semeval_spans")
+TASKS = ("tat_hqa", "tat_qa", *_SEMEVAL)
+
+logger = logging.getLogger(__name__)
+
+
+def predict(arguments: Namespace) -> None:
+    check_output(arguments.output, arguments.input)
+    if arguments.task in _SEMEVAL:
+        text, count = _predict_sentences(arguments.task, arguments.input, arguments.model)
+    else:
+        text, count = _predict_answers(arguments.input, arguments.model)
+    write_text(arguments.output, text)
+    logger.info("Wrote %d predictions to %s.", count, arguments.output)
+
+
+def score(arguments: Namespace) -> None:
+    scorer = semeval.score_submission if arguments.task in _SEMEVAL else _score_answers
+    scores = scorer(arguments.task, arguments.gold, arguments.predictions)
+    print(json.dumps(scores) if arguments.json else render_scores(scores))
+
+
+def _predict_answers(path: Path, model: str | None) -> tuple[str, int]:
+    records = read_records(path, with_answers=False)
+    if not records:
+        raise ValueError(f"{path} has no questions.")
+    if repeated := [uid for uid, count in Counter(record["uid"] for record in records).items() if count > 1]:
+        logger.warning("Warning: %d uids are repeated; a submission keeps the last answer for each.", len(repeated))
+
+    from hf_l2i.loading import load_model
+    from hf_l2i.prediction import predict_records
+
+    quiet_transformers()
+    answers = predict_records(*load_model("hypothetical-qa", model), records)
+    submission = {record["uid"]: answer for record, answer in zip(records, answers, strict=True)}
+    return json.dumps(submission, indent=1) + "\n", len(submission)
+
+
+def _predict_sentences(task: str, path: Path, name: str | None) -> tuple[str, int]:
+    rows = read_sentences(path)
+    if not rows:
+        raise ValueError(f"{path} has no sentences.")
+
+    from hf_l2i.counterfactual.finding import find
+    from hf_l2i.loading import load_model
+
+    quiet_transformers()
+    model, tokenizer = load_model("counterfactual-detection", name)
+    spans = task == "semeval_spans"
+    if model.config.span_head == "none" if spans else not model.config.detection_head:
+        raise ValueError(f"{name} has no {'span' if spans else 'detection'} head.")
+    predictions = [
+        semeval.official_offsets(finding.spans) if spans else [int(finding.passes(model.config.threshold))]
+        for finding in find(model, tokenizer, [row["sentence"] for row in rows], progress=True)
+    ]
+    return semeval.submission(task, [row["sentenceID"] for row in rows], predictions), len(rows)
+
+
+def _score_answers(task: str, gold: Path, predictions: Path) -> dict[str, Any]:
+    hypothetical = task == "tat_hqa"
+    records = [record for record in read_records(gold) if record["hypothetical"] == hypothetical]
+    if not records:
+        raise ValueError(f"{gold} has no {'hypothetical' if hypothetical else 'factual'} questions.")
+    submission = read_submission(predictions)
+    scores = score_answers(
+        [submission.get(record["uid"], {"answer": None, "scale": ""}) for record in records], records
+    )
+    if missing := sum(record["uid"] not in submission for record in records):
+        logger.warning("Warning: %d of %d questions have no prediction, and score 0.", missing, len(records))
+    return scores

@@ -1,0 +1,1 @@
+"""Labels and generated examples for `L2IForHybridQA`."""

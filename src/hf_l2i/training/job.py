@@ -1,0 +1,36 @@
+"""What a model's own training code hands to the shared run."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+from torch.utils.data import Dataset
+
+
+class Job(ABC):
+    """
+    Attributes:
+        model: The model to train, changed in place.
+        preprocessor: The tokenizer or processor, which is saved beside it.
+        stream: The whole run's examples, to be read in order.
+        collate: Makes a batch of them.
+        validation: The validation sets by name. There may be none.
+    """
+
+    model: Any
+    preprocessor: Any
+    stream: Dataset[Any]
+    collate: Callable[[Any], Any]
+    validation: dict[str, Any]
+
+    @abstractmethod
+    def validate(self) -> dict[str, float]:
+        """The scores on the validation sets, each named SET_METRIC."""
+
+    def finish(self) -> dict[str, float]:
+        """Ready the trained model for saving, and give its final scores."""
+        return self.validate()
+
+    @abstractmethod
+    def report(self) -> dict[str, Any]:
+        """What the run used and what it had to leave out."""
