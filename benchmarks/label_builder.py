@@ -14,7 +14,7 @@ from hf_l2i.dataset_scripts.tat_files import read_json, read_records
 from hf_l2i.hybrid_qa.facts import Fact
 from hf_l2i.hybrid_qa.programs import Change
 from hf_l2i.hybrid_qa.quantities import find_quantities
-from hf_l2i.training.labels import Labels, build_labels
+from hf_l2i.training.hybrid_qa.labels import Labels, build_labels
 
 
 def agreement(labels: Labels, authors: dict[str, dict[str, Any]]) -> dict[str, int]:

@@ -1,3 +1,4 @@
+import functools
 import os
 import re
 import string
@@ -7,9 +8,11 @@ import pytest
 import torch
 from hypothesis import HealthCheck, settings
 from samples import FACTUAL, HYPOTHETICAL, PARAGRAPHS, TABLE, write_reports
-from transformers import BertConfig, BertModel, BertTokenizer
+from sentence_samples import DETECTION, SPANS, save_encoder, write_rows
+from transformers import AutoTokenizer, BertConfig, BertModel, BertTokenizer
 
 import hf_l2i
+from hf_l2i.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -56,6 +59,48 @@ def qa():
     return hf_l2i.pipeline("hypothetical-qa")
 
 
+@pytest.fixture(scope="session")
+def encoders(tmp_path_factory):
+    """Gives the folder of a random three-layer encoder of a family."""
+    return functools.cache(lambda family: save_encoder(family, tmp_path_factory.mktemp(family)))
+
+
+@pytest.fixture(scope="session")
+def tiny_detector(encoders, tmp_path_factory):
+    """Gives the folder of an untrained detector."""
+
+    @functools.cache
+    def save(family="roberta", **settings):
+        folder = tmp_path_factory.mktemp("detector")
+        torch.manual_seed(0)
+        hf_l2i.AttnCNNForCounterfactual.from_encoder(encoders(family), head_size=16, **settings).save_pretrained(folder)
+        AutoTokenizer.from_pretrained(encoders(family)).save_pretrained(folder)
+        return folder
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def detect():
+    """The pipeline with the bundled model."""
+    return hf_l2i.pipeline("counterfactual-detection")
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command, and gives its status, output and errors."""
+
+    def call(*arguments):
+        capsys.readouterr()
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return call
+
+
 @pytest.fixture
 def data_dir(tmp_path):
     """Made-up data under the upstream names, without TAT-HQA's train split."""
@@ -65,6 +110,9 @@ def data_dir(tmp_path):
     write_reports(folder / "tat_hqa/tatqa_and_hqa_dataset_dev.json", FACTUAL + HYPOTHETICAL)
     unanswered = {"uid": "hidden", "question": HYPOTHETICAL[0]["question"], "counterfactual": 1}
     write_reports(folder / "tat_hqa/tathqa_dataset_dev.json", [unanswered])
+    for number, rows in ((1, DETECTION), (2, SPANS)):
+        write_rows(folder / f"semeval2020_task5/subtask{number}_train.csv", rows)
+        write_rows(folder / f"semeval2020_task5/subtask{number}_test.csv", rows[:3])
     return folder
 
 

@@ -97,3 +97,9 @@ def assert_equals_formula(answer, formula):
     exact = evaluate_formula(formula)
     rounding = Fraction(5, 1000) if abs(exact) >= 1 else abs(exact) * Fraction(5, 10_000)
     assert abs(Fraction(answer) - exact) <= rounding + max(1, abs(exact)) * Fraction(1, 10**14), formula
+
+
+def assert_refused(outcome, message):
+    status, out, err = outcome
+    assert (status, out, err.count("\n")) == (2, "", 1), err
+    assert message in err

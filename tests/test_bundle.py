@@ -18,8 +18,25 @@ def test_stores_only_what_changed_and_restores_it(tiny_model, processor, tiny_en
         for name, tensor in stored.items()
         if name.startswith("encoder") and ".weight" in name and "pooler" not in name and "scale" not in name
     ] == [torch.int8]
-    model, _ = unpack(tmp_path / "bundle")
+    model, _ = unpack(tmp_path / "bundle", hf_l2i.L2IForHybridQA)
     torch.testing.assert_close(model.state_dict(), tiny_model.state_dict(), atol=2e-4, rtol=1e-3)
+
+
+def test_a_low_rank_change_is_stored_as_its_factors(encoders, tmp_path):
+    model = hf_l2i.AttnCNNForCounterfactual.from_encoder(encoders("roberta"))
+    low, full = (model.encoder.encoder.layer[index].output.dense.weight for index in (0, 1))
+    low.data += torch.randn(32, 2) @ torch.randn(2, 64) / 100
+    full.data += torch.randn_like(full) / 100
+    pack(model, None, encoders("roberta"), tmp_path / "bundle", lora_rank=2)
+    stored = load_file(tmp_path / "bundle/changes.safetensors")
+    assert {name.split(".", 3)[-1]: tuple(t.shape) for name, t in stored.items() if name.startswith("encoder")} == {
+        "0.output.dense.weight": (32, 2),
+        "0.output.dense.weight:factor": (2, 64),
+        "1.output.dense.weight": (32, 64),
+        "1.output.dense.weight:scale": (32, 1),
+    }
+    restored, _ = unpack(tmp_path / "bundle", hf_l2i.AttnCNNForCounterfactual)
+    torch.testing.assert_close(restored.state_dict(), model.state_dict(), atol=2e-4, rtol=1e-3)
 
 
 def test_a_changed_base_encoder_is_refused(tiny_model, processor, tiny_encoder, tmp_path):
@@ -28,7 +45,7 @@ def test_a_changed_base_encoder_is_refused(tiny_model, processor, tiny_encoder, 
     weights = load_file(base / "model.safetensors")
     save_file(weights | {"embeddings.LayerNorm.bias": torch.ones(32)}, base / "model.safetensors")
     with pytest.raises(ValueError, match="differs from the one"):
-        unpack(tmp_path / "bundle")
+        unpack(tmp_path / "bundle", hf_l2i.L2IForHybridQA)
 
 
 def test_a_folder_without_the_model_is_refused(tiny_encoder, tiny_folder):

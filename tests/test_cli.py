@@ -6,30 +6,11 @@ import subprocess
 import sys
 
 import pytest
-from samples import FACTUAL, HYPOTHETICAL, ROOT, write_reports
+from samples import FACTUAL, HYPOTHETICAL, ROOT, assert_refused, write_reports
 
-from hf_l2i.cli import main
 from hf_l2i.files import replacing
 
 EXAMPLE = str(ROOT / "examples/income.csv")
-
-
-@pytest.fixture
-def run(capsys):
-    def call(*arguments):
-        try:
-            status = main(list(map(str, arguments)))
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return call
-
-
-def assert_refused(outcome, message):
-    status, out, err = outcome
-    assert (status, out, err.count("\n")) == (2, "", 1), err
-    assert message in err
 
 
 def test_the_readme_shows_what_its_first_command_prints(run, monkeypatch):
@@ -90,7 +71,7 @@ def test_ask_refuses_bad_input(run, tmp_path, content, question, message):
         (["ask", EXAMPLE, "Why?", "--model", "./no/such/model"], "no/such/model"),
         (["score", "squad", "a", "b"], "invalid choice"),
         (["train"], "Give a recipe"),
-        (["train", "l2i-tiny", "--output", "out"], "bundled recipe (l2i-small)"),
+        (["train", "l2i-tiny", "--output", "out"], "bundled recipe (counterfactual-base, l2i-small)"),
     ],
 )
 def test_refuses_bad_arguments(run, arguments, message):

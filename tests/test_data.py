@@ -8,8 +8,8 @@ from samples import FACTUAL, PARAGRAPHS, TABLE, write_reports
 
 from hf_l2i.cli import main
 from hf_l2i.data import build
-from hf_l2i.dataset_scripts.tat_builder import blob_id
 from hf_l2i.dataset_scripts.tat_qa import TatQa
+from hf_l2i.dataset_scripts.upstream import blob_id
 
 
 def sizes(splits):
@@ -63,7 +63,7 @@ def test_never_replaces_files_that_it_did_not_write(data_dir, tmp_path, capsys):
         (None, "has none of the files"),
         ('[{"table":', "is not valid JSON"),
         ("{}", "list of reports"),
-        ("[]", "no questions"),
+        ("[]", "no rows"),
         ('[{"questions": []}]', "lacks the field 'table'"),
         ('[{"table": {"table": ["ab"]}, "questions": []}]', "a row is a str"),
     ],

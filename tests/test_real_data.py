@@ -8,15 +8,21 @@ import pytest
 from samples import ROOT
 
 from hf_l2i.cli import main
-from hf_l2i.metrics import metric_path, score_answer
+from hf_l2i.data import load_splits
+from hf_l2i.dataset_scripts.semeval_files import OFFSETS
+from hf_l2i.metrics import metric_path, score_answer, score_spans
+
+
+def recorded_cases(real_data, name):
+    path = real_data.parent / f"scorer_cases/{name}.jsonl"
+    if not path.is_file():
+        pytest.skip("the official scorer's recorded cases are not beside HF_L2I_DATA")
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 @pytest.fixture(scope="module")
 def scorer_cases(real_data):
-    path = real_data.parent / "scorer_cases/tat_qa.jsonl"
-    if not path.is_file():
-        pytest.skip("the official scorer's recorded cases are not beside HF_L2I_DATA")
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    return recorded_cases(real_data, "tat_qa")
 
 
 def test_the_metric_agrees_with_the_official_scorer(scorer_cases):
@@ -33,6 +39,25 @@ def test_the_evaluate_metric_agrees_with_the_official_scorer(scorer_cases, tmp_p
     )["by_answer_source"]
     for index, case in enumerate(scorer_cases):
         assert scores[str(index)] == {"exact_match": 100 * case["em"], "f1": 100 * case["f1"], "count": 1}, case
+
+
+def test_the_span_metric_agrees_with_the_official_scorer(real_data, tmp_path):
+    cases, names = recorded_cases(real_data, "semeval_spans"), ("precision", "recall", "f1", "exact_match")
+    references = [{"sentence": case["sentence"]} | dict(zip(OFFSETS, case["gold"], strict=True)) for case in cases]
+    for case, reference in zip(cases, references, strict=True):
+        scores = score_spans([case["predicted"]], [reference])
+        assert [scores[name] for name in names] == pytest.approx([100 * case[name] for name in names]), case
+    metric = evaluate.load(metric_path("semeval_spans"), cache_dir=tmp_path)
+    scores = metric.compute(predictions=[case["predicted"] for case in cases], references=references)
+    means = [100 * sum(case[name] for case in cases) / len(cases) for name in names]
+    assert [scores[name] for name in names] == pytest.approx(means)
+
+
+def test_semeval_splits_keep_shared_sentences_together(real_data):
+    configs = [load_splits("semeval2020_task5", real_data, config) for config in ("detection", "spans")]
+    assert [[len(rows) for rows in splits.values()] for splits in configs] == [[11676, 1324, 7000], [3165, 386, 1950]]
+    train, validation = ({row["sentence"] for c in configs for row in c[split]} for split in ("train", "validation"))
+    assert not train & validation
 
 
 def test_the_label_builder_covers_the_data(real_data):

@@ -7,10 +7,10 @@ from hf_l2i import L2IConfig
 from hf_l2i.hybrid_qa.executor import execute
 from hf_l2i.hybrid_qa.facts import Fact
 from hf_l2i.hybrid_qa.programs import Op, Program, call, leaves
-from hf_l2i.training.assumptions import imagine
-from hf_l2i.training.examples import Example
-from hf_l2i.training.questions import write_question
-from hf_l2i.training.stream import TrainingStream
+from hf_l2i.training.hybrid_qa.assumptions import imagine
+from hf_l2i.training.hybrid_qa.examples import Example
+from hf_l2i.training.hybrid_qa.questions import write_question
+from hf_l2i.training.hybrid_qa.stream import TrainingStream
 
 BASE = Example(
     DOCUMENT,

@@ -17,8 +17,8 @@ from samples import (
 
 from hf_l2i.dataset_scripts.tat_files import read_records
 from hf_l2i.hybrid_qa.programs import Op, Program, Span, call
-from hf_l2i.training.derivations import parse_derivation
-from hf_l2i.training.labels import build_labels
+from hf_l2i.training.hybrid_qa.derivations import parse_derivation
+from hf_l2i.training.hybrid_qa.labels import build_labels
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from samples import FACTUAL, HYPOTHETICAL, TABLE, write_reports
 import hf_l2i
 from hf_l2i.cli import main
 from hf_l2i.training.recipe import load_recipe
-from hf_l2i.training.trainer import L2ITrainer
+from hf_l2i.training.trainer import RecipeTrainer
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_trains_evaluates_and_saves(train, tmp_path, capsys):
 
 def test_a_resumed_run_ends_as_an_unbroken_one(train, tmp_path, monkeypatch):
     assert train(tmp_path / "whole") == 0
-    step, steps = L2ITrainer.training_step, []
+    step, steps = RecipeTrainer.training_step, []
 
     def interrupted_once(trainer, *args, **kwargs):
         steps.append(trainer.state.global_step)
@@ -46,7 +46,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one(train, tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return step(trainer, *args, **kwargs)
 
-    monkeypatch.setattr(L2ITrainer, "training_step", interrupted_once)
+    monkeypatch.setattr(RecipeTrainer, "training_step", interrupted_once)
     assert train(tmp_path / "broken") == 130
     (tmp_path / "broken/checkpoint-4").mkdir()  # As if the interruption had come while saving.
     assert train(tmp_path / "broken") == 0

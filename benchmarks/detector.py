@@ -1,0 +1,64 @@
+"""The detector's accuracy away from the test files: python benchmarks/detector.py DATA_DIR [--model DIR]
+
+It scores SemEval's validation split and other_domains.txt, as the model is and with the CNN's embedding held at its
+mean, which shows how far the trained model leans on the CNN.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+import torch
+
+from hf_l2i.counterfactual.finding import find
+from hf_l2i.counterfactual.spans import Spans
+from hf_l2i.data import load_splits
+from hf_l2i.dataset_scripts.semeval_files import OFFSETS
+from hf_l2i.loading import load_model
+from hf_l2i.metrics import score_detection, score_spans
+from hf_l2i.semeval import official_offsets
+from hf_l2i.training.counterfactual.examples import read_marked
+
+
+def other_domains():
+    examples = read_marked(Path(__file__).parent / "other_domains.txt")
+    detection = [{"sentence": example.sentence, "label": int(example.counterfactual)} for example in examples]
+    spans = [
+        {"sentence": e.sentence} | dict(zip(OFFSETS, official_offsets(Spans(e.antecedent, e.consequent)), strict=True))
+        for e in examples
+        if e.counterfactual
+    ]
+    return detection, spans
+
+
+def measure(model, tokenizer, detection, spans):
+    detected, pointed = (find(model, tokenizer, [row["sentence"] for row in rows]) for rows in (detection, spans))
+    guesses = [finding.passes(model.config.threshold) for finding in detected]
+    return {
+        "detection": score_detection(guesses, [row["label"] for row in detection]),
+        "spans": score_spans([official_offsets(finding.spans) for finding in pointed], spans),
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data_dir", type=Path)
+    parser.add_argument("--model")
+    arguments = parser.parse_args()
+    model, tokenizer = load_model("counterfactual-detection", arguments.model)
+    validation = [load_splits("semeval2020_task5", arguments.data_dir, c)["validation"] for c in ("detection", "spans")]
+    report = {"other domains": measure(model, tokenizer, *other_domains())}
+    if model.attention_cnn is None:
+        report["validation"] = measure(model, tokenizer, *validation)
+    else:
+        embeddings = []
+        with model.attention_cnn.register_forward_hook(lambda _, __, output: embeddings.append(output)):
+            report["validation"] = measure(model, tokenizer, *validation)
+        mean = torch.cat(embeddings).mean(dim=0)
+        with model.attention_cnn.register_forward_hook(lambda _, __, output: mean.expand_as(output)):
+            report["validation, CNN held at its mean"] = measure(model, tokenizer, *validation)
+    print(json.dumps(report, indent=2))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+from itertools import chain, pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hf_l2i.counterfactual import sentences
+from hf_l2i.counterfactual.sentences import split_lines, split_sentences
+
+LONG_LINE = "The board met twice in the spring and agreed that nobody could"
+PIECES = [
+    "Inc.",
+    "U.S.",
+    "The",
+    "it",
+    "1.",
+    ".",
+    "?",
+    "...",
+    '"',
+    "é",
+    "🙂",
+    " ",
+    " ",
+    "\n",
+    "\r",
+    "\r\n",
+    "- ",
+    LONG_LINE,
+]
+TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=60).map("".join)
+
+
+def split(*chunks, splitter=split_sentences):
+    return list(chain.from_iterable(splitter(chunks)))
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Acme Inc. earned $1.5 million in the U.S. last year. |It was a record.",
+        "They bought Acme Inc. |The price was low.",
+        "Had the U.S. Treasury acted, Dr. J. A. Lee would have stayed.",
+        "If I had lived in the U.S. I would have voted.",
+        "We open at 9 a.m. Monday. |See No. 5 and Fig. 2, e.g. The Times.",
+        "Did it work? |No. |It broke!! |Sad.",
+        '"Why?" he asked. |"It failed." |Then he left.',
+        "It was slow... but fine. |Really.",
+        "too small. |wish it was bigger! |sent it back",
+        "Fits well.|The colour is off at shop.Example.com or example.com.",
+        "Revenue rose 5%. |2024 was better (by 3.5 pts). |Costs fell.",
+        "Item 7. Results\n|Sales rose.",
+        "1. Buy it.\n|2. Return it.",
+        "Outlook\n\n|we expect growth",
+        "Outlook\r\n\r\n|we expect growth",
+        "Great kettle\n|Wish it were bigger\n|Five stars",
+        "Pros:\n|- light\n|- cheap",
+        "Had we hedged,\r\nthe loss would have been smaller.\r\n|We did not.",
+        f"{LONG_LINE}\nhave known what\nAcme would do.",
+        f"{LONG_LINE} blame\nAcme for it.",
+        "He said “no.” |She left… |Then it rained.",
+    ],
+)
+def test_finds_the_ends(marked):
+    assert [s.text for s in split(marked.replace("|", ""))] == [part.strip() for part in marked.split("|")]
+
+
+@given(TEXTS)
+def test_sentences_hold_all_of_the_text_in_order(text):
+    found = split(text)
+    assert all(s.text == s.text.strip() == text[s.start : s.start + len(s.text)] != "" for s in found)
+    assert all(a.start + len(a.text) <= b.start for a, b in pairwise(found))
+    assert "".join("".join(s.text for s in found).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("splitter", [split_sentences, split_lines])
+@given(TEXTS, st.integers(1, 40))
+def test_where_the_chunks_end_changes_nothing(splitter, text, size):
+    chunks = [text[start : start + size] for start in range(0, len(text), size)]
+    assert split(*chunks, splitter=splitter) == split(text, splitter=splitter)
+
+
+def test_every_line_counts_and_only_line_ends_end_one():
+    lines = split("One. Two.\r\n\r\n  x\u2028y\x0c\rlast\n", splitter=split_lines)
+    assert [(line.text, line.start) for line in lines] == [
+        ("One. Two.", 0),
+        ("", 11),
+        ("  x\u2028y\x0c", 13),
+        ("last", 20),
+    ]
+
+
+def test_an_endless_sentence_is_cut_between_words_with_a_warning(monkeypatch, caplog):
+    monkeypatch.setattr(sentences, "MAX_SENTENCE", 100)
+    found = split(*["word " * 7] * 20)
+    assert [s.text.split() for s in found] == [["word"] * 20] * 7
+    assert "no sentence end" in caplog.text
+
+
+def test_an_endless_line_is_refused(monkeypatch):
+    monkeypatch.setattr(sentences, "MAX_LINE", 100)
+    with pytest.raises(ValueError, match="Line 2 is past the limit"):
+        list(split_lines(chain(["fine\n"], iter(lambda: "word ", None))))
