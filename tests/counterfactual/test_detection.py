@@ -136,7 +136,8 @@ def test_the_bundled_model_gives_one_result_in_any_batch(detect):
     assert padded == [alone | {"score": pytest.approx(alone["score"], abs=1e-5)}]
 
 
-def test_the_bundled_model_reads_to_the_end_of_a_long_sentence(detect):
+def test_the_bundled_model_reads_to_the_end_of_a_long_sentence(detect, caplog):
     start = "We sold " + ", ".join(f"{count} tents in store {count + 7}" for count in range(100))
     [result] = detect(f"{start}, and if we had stocked more oars, we would have sold those too.")
     assert result["antecedent"]["text"].endswith("if we had stocked more oars")
+    assert "windows" in caplog.text

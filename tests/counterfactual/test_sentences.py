@@ -58,6 +58,20 @@ def split(*chunks, splitter=split_sentences):
         "Had we hedged,\r\nthe loss would have been smaller.\r\n|We did not.",
         f"{LONG_LINE}\nhave known what\nAcme would do.",
         f"{LONG_LINE} blame\nAcme for it.",
+        "Had we hedged the whole\nposition in March, then\nAcme would have lost less.",
+        f"{LONG_LINE} {LONG_LINE} really\nhave known.",
+        f"> {LONG_LINE} really\n> have known. |We left.",
+        f"{LONG_LINE} know (see note\n12) the cost.",
+        f"{LONG_LINE} know\n|Jane: we should have sold\n|[10:42] too late",
+        f"# {LONG_LINE} know\n|Acme disagreed.",
+        "just what i was looking for\n|Wish it came in red",
+        "the kettle boils fast and looks good on the counter\n|wish it were bigger\n|lid broke",
+        "Great kettle for the price and it boils quickly too\n|I wish it were bigger",
+        "If only I had known... I would have stayed.",
+        "Had we sold (Yes! All of it) we would be rich. |It (sadly) fell.",
+        "If Yahoo! had sold, 2 tsp. of luck would have done.",
+        "**It failed.** |_We left._ |It rained.[1] |So what?<br /><br />|I wish it had not.",
+        "Made by Acme Inc.\n|Works well.",
         "He said “no.” |She left… |Then it rained.",
     ],
 )
@@ -88,6 +102,10 @@ def test_every_line_counts_and_only_line_ends_end_one():
         ("  x\u2028y\x0c", 13),
         ("last", 20),
     ]
+
+
+def test_a_doubled_carriage_return_is_one_line_end():
+    assert [line.text for line in split("a\r\r\nb\r", "\r", "\nc\r\r", splitter=split_lines)] == ["a", "b", "c", ""]
 
 
 def test_an_endless_sentence_is_cut_between_words_with_a_warning(monkeypatch, caplog):

@@ -55,6 +55,20 @@ def test_spans_neither_overlap_nor_cut_words(tokenizer):
         assert not any(offset > 0 and HEDGED[offset - 1 : offset + 1].isalpha() for offset in (*first, *second))
 
 
+def test_a_sure_consequent_survives_antecedents_that_would_cover_it(tokenizer):
+    [[window]] = encode(tokenizer, ["a " * 60], 192)
+    tokens = list({span: index for index, span in enumerate(window.spans) if span}.values())
+    logits = pointing(window, tokens[0], tokens[3], tokens[10], tokens[20])
+    logits[tokens[30:], 1] = 21
+    spans = from_pointers(window, logits, -5)
+    assert (spans.antecedent, spans.consequent) == ((0, 7), (20, 41))
+
+
+def test_a_regression_near_zero_is_no_consequent(tokenizer):
+    [[window]] = encode(tokenizer, ["Honestly, we should have hedged."], 192)
+    assert from_fractions(window, np.array([0.3, 0.9, 0.0, 0.1])).consequent is None
+
+
 def test_windows_overlap_and_cover_a_long_sentence(tokenizer):
     [[whole]], [windows] = (encode(tokenizer, [HEDGED * 3], limit) for limit in (999, 20))
     assert {len(window.input_ids) for window in windows} == {20}

@@ -84,6 +84,11 @@ def test_trains_on_each_family(train, encoders, tmp_path, family):
     assert len(hf_l2i.pipeline("counterfactual-detection", tmp_path / "run")("One here. Two there.")) == 2
 
 
+def test_cannot_freeze_more_layers_than_there_are(train, tmp_path, capsys):
+    assert train(tmp_path / "run", "frozen_layers=4") == 2
+    assert "has only 3" in capsys.readouterr().err
+
+
 def test_needs_each_heads_train_file(train, data_dir, tmp_path, capsys):
     (data_dir / "semeval2020_task5/subtask2_train.csv").unlink()
     assert train(tmp_path / "run") == 2
@@ -136,6 +141,7 @@ def test_calibration_recovers_the_true_odds():
         ("pipeline=squad", "hypothetical-qa or counterfactual-detection"),
         ("mix.span=1", "no setting mix"),
         ("model.attention_cn=false", "nearest is model.attention_cnn"),
+        ("freeze_embeddings=false", "only with lora_rank and frozen_layers at 0"),
         ("hard_negatives=2", "between 0 and 1"),
     ],
 )

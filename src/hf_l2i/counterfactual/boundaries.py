@@ -2,15 +2,16 @@
 
 import re
 
-# A run of stops with its closing marks, or a line break; and the space after either.
-CANDIDATE = re.compile(r"""(?:(?P<stops>[.!?…]+)(?P<closers>["'”’»)\]]*)|(?=[\r\n]))(?P<gap>\s*)""")
-# How far a decision looks on each side of its candidate.
-BEHIND, AHEAD = 130, 24
+from .line_breaks import WIDEST, LineBreak
 
-# Lines of this length may have been wrapped. Shorter and longer ones end where their writer chose.
-_WRAPPED = range(45, 121)
-_NEXT_WORD = re.compile(r"""["'“‘«(\[]*(\w*)(\.?)""")
-_LIST_MARK = re.compile(r"[-*•#>]+ |\(?\d{1,2}[.)] ")
+# A run of stops with what may cling to it (closing marks, emphasis, footnotes), or a line break; and the space after.
+CANDIDATE = re.compile(
+    r"""(?:(?P<stops>[.!?…]+)(?P<closers>(?:["'”’»)\]*_]|\[\d{1,3}]|<br ?/?>)*)|(?=[\r\n]))(?P<gap>\s*)"""
+)
+# How far a decision looks on each side of its candidate.
+BEHIND = AHEAD = WIDEST + 10
+
+_NEXT_WORD = re.compile(r"""["'“‘«(\[*_]*([^\W_]*)(\.?)""")
 _HEADING_NUMBER = re.compile(r"(?:(?:item|note|part|section|step) )?\d{1,2}[a-z]?", re.IGNORECASE)
 _DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]")
 _BLANK_LINE = re.compile(r"\n\s*\n|\r[^\S\n]*\r|[\f\u2029]")
@@ -34,50 +35,56 @@ _OPENERS = _words("""
     Overall Please She Should Since So Some Still Thank Thanks That The Their Then There These They This Those Though To
     Unless Was We Were What When Where Which While Who Why Wish With Without Would Yes Yet You Your
 """)
-_UNFINISHED = _words("""
-    a an the and or but nor if unless because although while whether than as of to at by for from in into with without
-    between against about my our your his their its had has have were was is are would could should wish
-    what which who when where
-""")
 
 
 def ends_sentence(text: str, start: int, candidate: re.Match[str]) -> bool:
     """Whether the sentence that began at `start` ends at this match of `CANDIDATE`."""
     gap, after = candidate["gap"], text[candidate.end() : candidate.end() + AHEAD]
-    new_line = "\n" in gap or "\r" in gap
-    if _BLANK_LINE.search(gap) or (new_line and _LIST_MARK.match(after)):
+    if _BLANK_LINE.search(gap) or "<br" in (candidate["closers"] or ""):
         return True
-    behind = text[max(candidate.start() - BEHIND, 0) : candidate.start()]
-    following = _NEXT_WORD.match(after)
+    line_break = None
+    if "\n" in gap or "\r" in gap:
+        line_break = LineBreak(text[max(candidate.start("gap") - BEHIND, 0) : candidate.start("gap")], after)
+        if line_break.parts_blocks():
+            return True
+    following = _NEXT_WORD.match(line_break.next_line if line_break else after)
     assert following is not None
     word, is_initial = following[1], len(following[1]) == 1 and bool(following[2])
     opens = word in _OPENERS and not is_initial
-    if not candidate["stops"]:
-        return _ends_at_line_break(re.split(r"[\r\n]", behind)[-1].rstrip(), word, opens)
+    opening = text[start : min(start + BEHIND, candidate.start())].lstrip()
+    if line_break and not candidate["stops"]:
+        return not line_break.wraps(opening, opens)
+    if line_break and word[:1].isupper() and not line_break.is_full():
+        opens = True
+
+    behind = text[max(candidate.start() - BEHIND, start) : candidate.start()]
     if not gap:  # As in "Fits well.The colour is off."
         return behind[-2:].isalpha() and behind[-2:].islower() and after[:1].isupper() and (opens or word == "I")
-    if after[:1] in ",;:.":
+    if after[:1] in ",;:." or (not candidate["closers"] and _in_brackets(behind, after)):
+        return False
+    last = re.split(r"[^\w.'’]", behind)[-1]
+    if candidate["stops"] != "." and candidate["stops"][-1] in ".…":
+        return not (word[:1].islower() or word == "I")
+    if word[:1].islower() and (candidate["closers"] or _is_inner_stop(opening, last, candidate["stops"])):
         return False
     if candidate["stops"] != ".":
-        trails_off = candidate["stops"][-1] in ".…"
-        return not (word[:1].islower() and (trails_off or candidate["closers"]))
-    if candidate.start() - start < BEHIND and _HEADING_NUMBER.fullmatch(text[start : candidate.start()].strip()):
-        return new_line
-    return _ends_at_full_stop(re.split(r"[^\w.'’]", behind)[-1], word, opens, bool(candidate["closers"]))
+        return True
+    if _HEADING_NUMBER.fullmatch(opening):
+        return line_break is not None
+    return _ends_at_full_stop(last, word, opens)
 
 
-def _ends_at_full_stop(last: str, word: str, opens: bool, closed: bool) -> bool:
+def _in_brackets(behind: str, after: str) -> bool:
+    return behind.rfind("(") > behind.rfind(")") and bool(re.match(r"[^()]*\w[.!?]*\)", after))
+
+
+def _is_inner_stop(opening: str, last: str, stops: str) -> bool:
+    """As in "2 tsp. of" and "Yahoo! had", from a writer who would start a new sentence with a capital."""
+    return opening[:1].isupper() and (len(last) <= 4 if stops == "." else last.istitle() and stops == "!")
+
+
+def _ends_at_full_stop(last: str, word: str, opens: bool) -> bool:
     is_initial, last = len(last) == 1 and last.isupper(), last.lower().lstrip("'’")
     if last in _LEADING or last in _ABBREVIATIONS or is_initial or _DOTTED.fullmatch(last):
         return opens and last not in _LEADING
-    if last in _BEFORE_NUMBERS and word[:1].isdigit():
-        return False
-    return not (closed and word[:1].islower())
-
-
-def _ends_at_line_break(line: str, word: str, opens: bool) -> bool:
-    if not line or line[-1] in ",;-–—(&" or line.split()[-1].lower() in _UNFINISHED:
-        return False
-    if len(line) in _WRAPPED:
-        return opens
-    return len(line) >= _WRAPPED.stop or not word[:1].islower()
+    return not (last in _BEFORE_NUMBERS and word[:1].isdigit())

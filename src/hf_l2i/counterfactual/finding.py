@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ class Finding:
 
     logit: float
     spans: Spans
+    windows: int = 1
 
     @property
     def score(self) -> float:
@@ -55,7 +56,8 @@ def find(
         for row, (index, window) in enumerate(batch):
             found[index].append(_finding(window, {name: values[row] for name, values in outputs.items()}))
     blank = Finding(-math.inf, Spans())
-    return [max(group, key=lambda f: (f.logit, f.spans.log_probability), default=blank) for group in found]
+    best = [max(group, key=lambda f: (f.logit, f.spans.log_probability), default=blank) for group in found]
+    return [replace(finding, windows=len(group)) for finding, group in zip(best, found, strict=True)]
 
 
 def _batches(windows: list[tuple[int, Window]], batch_size: int) -> Iterator[list[tuple[int, Window]]]:

@@ -1,5 +1,6 @@
 """The `counterfactual-detection` pipeline."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
@@ -17,6 +18,8 @@ _CHUNK_CHARACTERS = 32_768
 _POOL_SENTENCES = 512
 
 Result = dict[str, Any]
+
+logger = logging.getLogger(__name__)
 
 
 class Readable(Protocol):
@@ -128,6 +131,12 @@ def _result(sentence: Sentence, finding: Finding, threshold: float) -> Result:
         start, end = span
         return {"text": sentence.text[start:end], "start": sentence.start + start, "end": sentence.start + end}
 
+    if finding.windows > 1:
+        logger.warning(
+            "Warning: the sentence at %d is long, so it was read in %d windows; the likeliest gives its result.",
+            sentence.start,
+            finding.windows,
+        )
     counterfactual = finding.passes(threshold)
     spans = {"antecedent": finding.spans.antecedent, "consequent": finding.spans.consequent}
     return (

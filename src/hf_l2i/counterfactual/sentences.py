@@ -10,7 +10,8 @@ from .boundaries import AHEAD, BEHIND, CANDIDATE, ends_sentence
 
 MAX_SENTENCE = 100_000
 MAX_LINE = 1_000_000
-_LINE_END = re.compile(r"\r\n?|\n")
+# Python's csv module writes two carriage returns on Windows, unless told not to.
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
 
 logger = logging.getLogger(__name__)
 
@@ -42,8 +43,9 @@ def split_lines(chunks: Iterable[str]) -> Iterator[list[Sentence]]:
     for chunk in chain(chunks, [None]):
         held += chunk or ""
         lines, start = [], 0
-        # A last carriage return may be half of a CRLF.
-        for match in _LINE_END.finditer(held, 0, len(held) - (chunk is not None and held.endswith("\r"))):
+        # The last carriage returns may yet be followed by their line feed.
+        waiting = 0 if chunk is None else held.endswith("\r") + held.endswith("\r\r")
+        for match in _LINE_END.finditer(held, 0, len(held) - waiting):
             lines.append(Sentence(held[start : match.start()], origin + start))
             start = match.end()
         held, origin = held[start:], origin + start
@@ -51,7 +53,7 @@ def split_lines(chunks: Iterable[str]) -> Iterator[list[Sentence]]:
             if len(line) > MAX_LINE:
                 raise ValueError(f"Line {number} is past the limit of {MAX_LINE:,} characters.")
         count += len(lines)
-        yield [Sentence(held, origin)] if chunk is None and held else lines
+        yield [*lines, Sentence(held, origin)] if chunk is None and held else lines
 
 
 def _ends(text: str, start: int, origin: int, complete: bool) -> Iterator[int]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from .windows import Span, Window
 
-_CANDIDATES = 12
 # A token such as ")." may end a span, but the data never marks the stop as part of it.
 _LEFT_OUT = ".,;:"
 
@@ -27,19 +26,28 @@ def from_pointers(window: Window, logits: np.ndarray, no_consequent_logit: float
     scores = logits[: len(starts), :4].astype(np.float64)
     scores -= np.logaddexp.reduce(scores, axis=0)
     allowed = (starts[:, None] >= 0) & (starts[:, None] < ends) & np.triu(np.ones((len(starts),) * 2, dtype=bool))
-    antecedents, consequents = (
-        [((int(starts[i]), int(ends[j])), score) for i, j, score in _best(scores[:, k], scores[:, k + 1], allowed)]
-        for k in (0, 2)
-    )
+    if not allowed.any():
+        return Spans()
+    # The score of each span, by its first and last token.
+    antecedents, consequents = (np.where(allowed, scores[:, k, None] + scores[:, k + 1], -np.inf) for k in (0, 2))
     absent, present = -np.logaddexp(0, [-no_consequent_logit, no_consequent_logit])
-    pairs = [Spans(antecedent, None, score + absent) for antecedent, score in antecedents]
-    pairs += [
-        Spans(antecedent, consequent, first + second + present)
-        for antecedent, first in antecedents
-        for consequent, second in consequents
-        if antecedent[1] <= consequent[0] or consequent[1] <= antecedent[0]
+
+    def span(first: int, last: int) -> Span:
+        return int(starts[first]), int(ends[last])
+
+    def in_order(earlier: np.ndarray, later: np.ndarray) -> tuple[Span, Span, float]:
+        # Where the earlier span ends and the later one starts settles the best of each.
+        pairs = np.where(ends[:, None] <= starts, earlier.max(axis=0)[:, None] + later.max(axis=1), -np.inf)
+        last, first = _best(pairs)
+        return span(int(earlier[:, last].argmax()), last), span(first, int(later[first].argmax())), pairs[last, first]
+
+    leading, trailing = in_order(antecedents, consequents), in_order(consequents, antecedents)
+    choices = [
+        Spans(span(*_best(antecedents)), None, antecedents.max() + absent),
+        Spans(leading[0], leading[1], leading[2] + present),
+        Spans(trailing[1], trailing[0], trailing[2] + present),
     ]
-    return max(pairs, key=lambda pair: pair.log_probability, default=Spans())
+    return max(choices, key=lambda choice: choice.log_probability)
 
 
 def from_fractions(window: Window, fractions: np.ndarray) -> Spans:
@@ -47,13 +55,12 @@ def from_fractions(window: Window, fractions: np.ndarray) -> Spans:
     start, end = window.extent
     offsets = [min(start + round(float(fraction) * (end - start)), end - 1) for fraction in fractions]
     antecedent, consequent = ((a, b + 1) if a < b else None for a, b in (offsets[:2], offsets[2:]))
-    return Spans(antecedent, consequent)
+    # A regression seldom gives exactly the (0, 0) of no consequent.
+    return Spans(antecedent, consequent if " " in window.sentence[start : offsets[3]] else None)
 
 
-def _best(start_scores: np.ndarray, end_scores: np.ndarray, allowed: np.ndarray) -> list[tuple[int, int, float]]:
-    firsts, lasts = np.nonzero(allowed)
-    scores = start_scores[firsts] + end_scores[lasts]
-    return [(firsts[k], lasts[k], float(scores[k])) for k in np.argsort(-scores, kind="stable")[:_CANDIDATES]]
+def _best(scores: np.ndarray) -> tuple[int, int]:
+    return divmod(int(scores.argmax()), scores.shape[1])
 
 
 def _boundaries(window: Window) -> tuple[np.ndarray, np.ndarray]:

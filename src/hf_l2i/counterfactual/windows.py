@@ -54,10 +54,10 @@ def encode(tokenizer: PreTrainedTokenizerBase, sentences: Sequence[str], max_tok
     return encoded
 
 
-def pad(windows: Sequence[Window], pad_token_id: int) -> dict[str, torch.Tensor]:
+def pad(windows: Sequence[Window], pad_token_id: int, least: int = 0) -> dict[str, torch.Tensor]:
     """Padded on the right, whatever the tokenizer's habit, so that a token's position is its place in its window."""
     lengths = torch.tensor([len(window.input_ids) for window in windows])
-    longest = int(lengths.max())
+    longest = max(int(lengths.max()), least)
     rows = [[*window.input_ids, *[pad_token_id] * (longest - len(window.input_ids))] for window in windows]
     return {"input_ids": torch.tensor(rows), "attention_mask": (torch.arange(longest) < lengths[:, None]).long()}
 

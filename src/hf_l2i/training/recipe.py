@@ -97,6 +97,8 @@ class CounterfactualRecipe(Recipe):
         super().__post_init__()
         self._check_shares("hard_negatives", "other_negatives", "casual_share")
         self._check_amounts("lora_rank", "frozen_layers")
+        if not self.freeze_embeddings and (self.lora_rank or self.frozen_layers):
+            raise ValueError("The embeddings can be trained only with lora_rank and frozen_layers at 0.")
         if self.model:
             from hf_l2i.counterfactual.configuration_attn_cnn import AttnCNNConfig
 

@@ -20,6 +20,8 @@ from .trainer import RecipeTrainer
 def train(recipe: QARecipe | CounterfactualRecipe, output: Path, data_dir: Path | None = None) -> dict[str, Any]:
     """Train into `output`, resuming from its last checkpoint. Returns the report that it also saves there."""
     _check_output(output, recipe)
+    # The default of 1,024 is too few to keep the compiled bf16 kernels of every batch shape.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4096")
     set_seed(recipe.seed)
     length = recipe.steps * recipe.batch_size * int(os.environ.get("WORLD_SIZE", 1))
     job = (
@@ -30,6 +32,8 @@ def train(recipe: QARecipe | CounterfactualRecipe, output: Path, data_dir: Path 
     write_text(output / "recipe.yaml", yaml.safe_dump(asdict(recipe), sort_keys=False))
     trainer = RecipeTrainer(job, recipe, str(output))
     trainer.train(resume_from_checkpoint=_last_checkpoint(output))
+    # The final scores and the calibration are those of float32, in which the saved model runs.
+    trainer.accelerator.unwrap_model(job.model, keep_fp32_wrapper=False)
     scores = job.finish()
     trainer.save_model()
     sizes = {name: len(records) for name, records in job.validation.items()}

@@ -15,6 +15,8 @@ from .examples import Example
 
 @dataclass(frozen=True)
 class SentenceCollator:
+    """Pads to one of a few widths: in bf16 a CPU compiles kernels for each, which takes as long as a step."""
+
     tokenizer: PreTrainedTokenizerBase
     config: AttnCNNConfig
 
@@ -26,7 +28,9 @@ class SentenceCollator:
             span_labels.append(self._span_labels(example, window) if reachable else [IGNORED] * 4)
         kind = torch.float32 if self.config.span_head == "regression" else torch.int64
         targets = {"labels": torch.tensor(labels), "span_labels": torch.tensor(span_labels, dtype=kind)}
-        return pad(windows, self.tokenizer.pad_token_id or 0) | targets
+        longest = max(len(window.input_ids) for window in windows)
+        width = min(longest + -longest % (4 if longest < 64 else 16), self.config.max_tokens)
+        return pad(windows, self.tokenizer.pad_token_id or 0, width) | targets
 
     def count_unreachable(self, examples: Sequence[Example]) -> int:
         """How many counterfactuals teach nothing, since no one window is known to hold them."""

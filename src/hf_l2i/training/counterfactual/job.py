@@ -31,6 +31,8 @@ class CounterfactualJob(Job):
         self.recipe = recipe
         self.model, self.preprocessor = _start(recipe)
         config = self.model.config
+        if recipe.frozen_layers > (layers := config.encoder_config.num_hidden_layers):
+            raise ValueError(f"The recipe freezes {recipe.frozen_layers} layers, but the encoder has only {layers}.")
         self.model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
         adapt(self.model.encoder, recipe.lora_rank, recipe.frozen_layers)
 

@@ -5,12 +5,12 @@ encoder_options:
   hidden_dropout_prob: 0.05
   # The CNN would see the dropped weights.
   attention_probs_dropout_prob: 0.0
-steps: 1800
+steps: 3000
 batch_size: 16
 encoder_learning_rate: 5.0e-4
 head_learning_rate: 5.0e-4
 warmup: 0.05
-checkpoint_steps: 900
+checkpoint_steps: 1000
 lora_rank: 16
 frozen_layers: 3
 hard_negatives: 0.22
