@@ -6,6 +6,8 @@ import operator
 from fractions import Fraction
 from pathlib import Path
 
+import pytest
+
 from hf_l2i.hybrid_qa.documents import Document
 from hf_l2i.hybrid_qa.facts import question_facts
 
@@ -103,3 +105,15 @@ def assert_refused(outcome, message):
     status, out, err = outcome
     assert (status, out, err.count("\n")) == (2, "", 1), err
     assert message in err
+
+
+def assert_holds(found, recorded):
+    """Equal but for rounding errors and added keys."""
+    if isinstance(recorded, dict):
+        for key, value in recorded.items():
+            assert_holds(found[key], value)
+    elif isinstance(recorded, list):
+        for pair in zip(found, recorded, strict=True):
+            assert_holds(*pair)
+    else:
+        assert found == (pytest.approx(recorded, abs=1e-4) if isinstance(recorded, float) else recorded)

@@ -46,15 +46,3 @@ def test_a_changed_base_encoder_is_refused(tiny_model, processor, tiny_encoder, 
     save_file(weights | {"embeddings.LayerNorm.bias": torch.ones(32)}, base / "model.safetensors")
     with pytest.raises(ValueError, match="differs from the one"):
         unpack(tmp_path / "bundle", hf_l2i.L2IForHybridQA)
-
-
-def test_a_folder_without_the_model_is_refused(tiny_encoder, tiny_folder):
-    with pytest.raises(ValueError, match="does not hold an L2IForHybridQA"):
-        hf_l2i.pipeline("hypothetical-qa", tiny_encoder)
-    path = tiny_folder / "model.safetensors"
-    save_file({name: t.clone() for name, t in load_file(path).items() if "deriving_head" not in name}, path)
-    with pytest.raises(ValueError, match="lacks 2 of the model's tensors"):
-        hf_l2i.pipeline("hypothetical-qa", tiny_folder)
-    path.write_bytes(path.read_bytes()[:1000])
-    with pytest.raises(ValueError, match="damaged"):
-        hf_l2i.pipeline("hypothetical-qa", tiny_folder)

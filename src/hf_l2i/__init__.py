@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from .hybrid_qa.modeling_l2i import L2IForHybridQA
     from .hybrid_qa.processing_l2i import L2IProcessor
     from .loading import pipeline, register
+    from .training.counterfactual.dataset import SentenceDataset
+    from .training.hybrid_qa.dataset import QuestionDataset
 
 __version__ = "0.1.0"
 __all__ = [
@@ -18,9 +20,12 @@ __all__ = [
     "L2IConfig",
     "L2IForHybridQA",
     "L2IProcessor",
+    "QuestionDataset",
+    "SentenceDataset",
     "pipeline",
     "register",
 ]
+_TRAINING = {"QuestionDataset": ".training.hybrid_qa.dataset", "SentenceDataset": ".training.counterfactual.dataset"}
 
 
 def __getattr__(name: str) -> Any:
@@ -28,7 +33,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     loading = import_module(".loading", __name__)
     loading.register()
-    return getattr(loading, name)
+    return getattr(import_module(_TRAINING[name], __name__) if name in _TRAINING else loading, name)
 
 
 def __dir__() -> list[str]:

@@ -38,7 +38,8 @@ def pack(model: PreTrainedModel, preprocessor: Any, base_encoder: str, folder: P
     if isinstance(preprocessor, L2IProcessor):
         manifest["processor"] = {"max_length": preprocessor.max_length, "max_text_length": preprocessor.max_text_length}
     with replacing(folder) as draft:
-        model.config.save_pretrained(draft)
+        draft.mkdir()
+        model.config.to_json_file(draft / "config.json")
         (draft / "changes.safetensors").write_bytes(save(stored))
         (draft / "bundle.json").write_text(json.dumps(manifest, indent=2) + "\n")
 

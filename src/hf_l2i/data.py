@@ -22,7 +22,7 @@ _MARK = "Written by `hf-l2i data`."
 
 def build(name: str, data_dir: Path | None, config: str | None = None) -> datasets.DatasetDict:
     """A data set in memory, from `data_dir` or else from upstream."""
-    # A builder's cache would keep the old rows after its files change, so only downloads are cached.
+    # Building takes a moment, so only downloads are cached.
     with tempfile.TemporaryDirectory() as cache:
         builder = BUILDERS[name](config_name=config, data_dir=data_dir and str(data_dir), cache_dir=cache)
         downloads = datasets.DownloadConfig(cache_dir=datasets.config.DOWNLOADED_DATASETS_PATH)

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 from transformers import AutoTokenizer, PreTrainedTokenizerBase
-from transformers.utils import logging
+
+from .portable.portable_model import quietly
 
 _Loaded = TypeVar("_Loaded")
 
@@ -15,17 +16,14 @@ _Loaded = TypeVar("_Loaded")
 def fetching(name: str) -> Iterator[None]:
     """Load an encoder quietly, and turn the libraries' many ways of not finding it into one sentence."""
     # The libraries would report the checkpoint's unused task head as if it were a fault.
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()
     try:
-        yield
+        with quietly():
+            yield
     except OSError as error:
         raise OSError(
             f"Could not load the encoder {name}: it is not cached and could not be downloaded from the Hugging Face "
             "Hub, so check the name and the network connection."
         ) from error
-    finally:
-        logging.set_verbosity(verbosity)
 
 
 def cached_first(load: Callable[..., _Loaded], name: str, **options: Any) -> _Loaded:

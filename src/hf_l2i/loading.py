@@ -5,22 +5,22 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModel, AutoProcessor, PreTrainedConfig
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from .bundle import BUNDLED, unpack
 from .counterfactual.configuration_attn_cnn import AttnCNNConfig
 from .counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
-from .counterfactual.pipeline_attn_cnn import TASK as DETECTION
 from .counterfactual.pipeline_attn_cnn import CounterfactualDetectionPipeline
 from .encoders import load_tokenizer
 from .hybrid_qa.configuration_l2i import L2IConfig
 from .hybrid_qa.modeling_l2i import L2IForHybridQA
-from .hybrid_qa.pipeline_l2i import TASK as QA
 from .hybrid_qa.pipeline_l2i import HypotheticalQAPipeline
 from .hybrid_qa.processing_l2i import L2IProcessor
+from .portable.cards import Card
 
+QA, DETECTION = L2IConfig.pipeline_task, AttnCNNConfig.pipeline_task
+_CARDS = Path(__file__).parent / "model_cards"
 _MODELS: dict[str, Any] = {QA: L2IForHybridQA, DETECTION: AttnCNNForCounterfactual}
 
 
@@ -53,7 +53,9 @@ def load_model(task: str, name: str | Path | None) -> tuple[Any, Any]:
     register()
     model_class = _MODELS[task]
     if name is None:
-        return unpack(BUNDLED / task, model_class)
+        model, preprocessor = unpack(BUNDLED / task, model_class)
+        model._card = Card.of(model, (_CARDS / f"{task}.md").read_text(encoding="utf-8"))
+        return model, preprocessor
     try:
         settings, _ = PreTrainedConfig.get_config_dict(name)
     except (OSError, ValueError) as error:
@@ -62,15 +64,10 @@ def load_model(task: str, name: str | Path | None) -> tuple[Any, Any]:
         ) from error
     if settings.get("model_type") != model_class.config_class.model_type:
         raise ValueError(f"{name} does not hold an {model_class.__name__} model.")
+    model = model_class.from_pretrained(name)
     try:
-        model, report = model_class.from_pretrained(name, output_loading_info=True, use_safetensors=True)
-    except SafetensorError as error:
-        raise ValueError(f"The weights file of {name} is damaged: {error}.") from None
-    if missing := sorted(report["missing_keys"]):
-        raise ValueError(f"{name} lacks {len(missing)} of the model's tensors, such as {missing[0]}.")
-    if task == QA:
-        return model, L2IProcessor.from_pretrained(name)
-    try:
-        return model, load_tokenizer(str(name))
+        tokenizer = load_tokenizer(str(name))
+        return model, L2IProcessor.from_pretrained(name) if task == QA else tokenizer
     except (OSError, ValueError) as error:
-        raise OSError(f"{name} has no usable tokenizer; save the encoder's beside the model.") from error
+        kind = "processor" if task == QA else "tokenizer"
+        raise OSError(f"{name} has no usable {kind}; save it beside the model.") from error

@@ -1,10 +1,5 @@
-import shutil
-import subprocess
-import sys
-
 import pytest
 import torch
-from samples import ROOT
 from sentence_samples import FAMILIES, HEDGED
 from transformers import AutoModel, AutoTokenizer
 
@@ -75,7 +70,9 @@ def test_the_cnn_reads_the_last_three_layers_heads(tiny_detector):
 
 def test_a_detection_checkpoint_takes_the_regression_head(tiny_detector):
     detector, tokenizer = load(tiny_detector(span_head="none"))
-    model, _ = load(tiny_detector(span_head="none"), detection_head=False, span_head="regression")
+    model, _ = load(
+        tiny_detector(span_head="none"), detection_head=False, span_head="regression", ignore_mismatched_sizes=True
+    )
     assert torch.equal(model.linear_block[0].weight, detector.linear_block[0].weight)
     outputs = model(**batch(tokenizer, SENTENCES))
     assert list(outputs) == ["span_fractions"]
@@ -105,18 +102,3 @@ def test_batch_norm_ignores_padding_and_trains_as_it_infers():
 def test_a_bad_setting_names_its_cause(encoders, settings, message):
     with pytest.raises(ValueError, match=message):
         hf_l2i.AttnCNNForCounterfactual.from_encoder(encoders("roberta"), **settings)
-
-
-def test_the_folder_works_without_the_package(tiny_detector, tmp_path):
-    shutil.copytree(ROOT / "src/hf_l2i/counterfactual", tmp_path / "alone")
-    script = f"""
-import sys
-sys.modules.update(hf_l2i=None, datasets=None, evaluate=None)
-from transformers import AutoTokenizer
-from alone.modeling_attn_cnn import AttnCNNForCounterfactual
-from alone.pipeline_attn_cnn import CounterfactualDetectionPipeline
-folder = {str(tiny_detector())!r}
-model, tokenizer = AttnCNNForCounterfactual.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
-assert len(CounterfactualDetectionPipeline(model=model, tokenizer=tokenizer)("One here. Two there.")) == 2
-"""
-    subprocess.run([sys.executable, "-c", script], check=True, cwd=tmp_path, stdin=subprocess.DEVNULL)

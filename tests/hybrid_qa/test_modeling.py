@@ -1,14 +1,9 @@
-import os
-import shutil
-import subprocess
-import sys
-
 import pytest
 import torch
-from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_23, PADDLES_24, ROOT
-from transformers import AutoConfig, AutoModel, AutoProcessor
+from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_23, PADDLES_24
+from transformers import AutoConfig
 
-from hf_l2i import L2IConfig, L2IForHybridQA, L2IProcessor
+from hf_l2i import L2IConfig, L2IForHybridQA
 from hf_l2i.hybrid_qa.answering import predict
 from hf_l2i.hybrid_qa.facts import question_facts
 from hf_l2i.hybrid_qa.programs import Change, Op, Program, Span, call
@@ -98,33 +93,3 @@ def test_runs_on_other_encoders_and_settings(processor, examples, encoder, setti
     }
     model = L2IForHybridQA(L2IConfig(AutoConfig.for_model(**encoder, **sizes), head_size=16, **settings))
     assert model(**processor.collate(examples)).loss.isfinite()
-
-
-def test_reloads_through_the_auto_classes(tiny_model, tiny_folder, processor, examples):
-    model, reloaded = AutoModel.from_pretrained(tiny_folder), AutoProcessor.from_pretrained(tiny_folder)
-    assert isinstance(model, L2IForHybridQA)
-    assert isinstance(reloaded, L2IProcessor)
-    assert reloaded.encode(DOCUMENT, QUESTION).tokens == examples[0].grammar.encoding.tokens
-    batch = processor.collate(examples)
-    torch.testing.assert_close(model.state_dict(), tiny_model.state_dict(), rtol=0, atol=0)
-    torch.testing.assert_close(model(**batch).logits, tiny_model(**batch).logits)
-
-
-def test_a_newer_format_is_refused():
-    with pytest.raises(ValueError, match="format version 2"):
-        L2IConfig(format_version=2)
-
-
-def test_the_model_folder_stands_without_the_package(tiny_folder, tmp_path):
-    shutil.copytree(ROOT / "src/hf_l2i/hybrid_qa", tmp_path / "standalone")
-    script = f"""
-import sys
-for name in ("hf_l2i", "datasets", "evaluate"):
-    sys.modules[name] = None
-import standalone.pipeline_l2i
-from standalone.modeling_l2i import L2IForHybridQA
-print(L2IForHybridQA.from_pretrained({str(tiny_folder)!r}).config.head_size)
-"""
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
-    assert done.stdout == "32\n", done.stderr

@@ -76,6 +76,13 @@ def parser() -> argparse.ArgumentParser:
     data.add_argument("name", choices=_DATA_SETS)
     data.add_argument("--data-dir", type=Path, metavar="DIR", help=_DATA_DIR)
     data.add_argument("--output", type=Path, metavar="DIR", help="the folder to write (default: ./NAME)")
+    _add_upload(data)
+
+    export = command(commands.export, "Write a model as a standalone checkpoint, with its code and its card.")
+    export.add_argument("pipeline", choices=("hypothetical-qa", "counterfactual-detection"))
+    export.add_argument("output", type=Path, metavar="DIR", help="a new or empty folder")
+    export.add_argument("--model", help=_MODEL)
+    _add_upload(export)
 
     train = command(commands.train, "Train a model from a recipe. The same command resumes an interrupted run.")
     train.add_argument("recipe", nargs="?", metavar="RECIPE", help="a bundled recipe's name, or a YAML file")
@@ -84,3 +91,8 @@ def parser() -> argparse.ArgumentParser:
     train.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="override a setting")
     train.add_argument("--list", action="store_true", help="list the bundled recipes")
     return root
+
+
+def _add_upload(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--push-to-hub", metavar="REPO", help="then upload the folder to this Hub repository")
+    command.add_argument("--private", action="store_true", help="upload only to a private repository")

@@ -81,13 +81,35 @@ def attention(arguments: Namespace) -> None:
 
 
 def data(arguments: Namespace) -> None:
+    _check_upload(arguments)
+
     from hf_l2i.data import write_folder
 
     quiet_datasets()
     output = arguments.output or Path(arguments.name)
-    for config, splits in write_folder(arguments.name, arguments.data_dir, output).items():
+    sizes = write_folder(arguments.name, arguments.data_dir, output)
+    for config, splits in sizes.items():
         print(f"{config}: " + ", ".join(f"{split} {rows:,}" for split, rows in splits.items()))
     logger.info("Wrote %s; open it with datasets.load_dataset(%r).", output, str(output))
+    # A Parquet file's name changes with its content, so the earlier ones would pile up.
+    earlier = [f"{config}-*-{'[0-9a-f]' * 12}.parquet" for config in sizes]
+    _upload(arguments, output, [path.name for path in output.iterdir()], "dataset", earlier)
+
+
+def export(arguments: Namespace) -> None:
+    _check_upload(arguments)
+
+    from hf_l2i.export import check_destination
+    from hf_l2i.export import export as write
+
+    check_destination(arguments.output)
+
+    from hf_l2i.loading import pipeline
+
+    quiet_transformers()
+    names = write(pipeline(arguments.pipeline, arguments.model), arguments.output)
+    logger.info("The checkpoint is in %s.", arguments.output)
+    _upload(arguments, arguments.output, names, "model", [])
 
 
 def train(arguments: Namespace) -> None:
@@ -106,4 +128,21 @@ def train(arguments: Namespace) -> None:
     # Trainer prints its progress to stdout, which is for results.
     with redirect_stdout(sys.stderr):
         report = run(recipe, arguments.output, arguments.data_dir)
-    print(json.dumps(report, indent=2))
+    if report is not None:
+        print(json.dumps(report, indent=2))
+
+
+def _check_upload(arguments: Namespace) -> None:
+    if arguments.push_to_hub is not None:
+        from huggingface_hub.utils import validate_repo_id
+
+        validate_repo_id(arguments.push_to_hub)
+    elif arguments.private:
+        raise ValueError("--private goes with --push-to-hub.")
+
+
+def _upload(arguments: Namespace, folder: Path, names: list[str], kind: str, replaced: list[str]) -> None:
+    if arguments.push_to_hub:
+        from hf_l2i.export import upload
+
+        logger.info("Uploaded to %s.", upload(folder, names, arguments.push_to_hub, kind, arguments.private, replaced))

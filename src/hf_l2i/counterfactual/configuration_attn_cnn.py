@@ -1,14 +1,16 @@
 """The configuration of `AttnCNNForCounterfactual`."""
 
+from pathlib import Path
 from typing import Any, ClassVar
 
-from transformers import AutoConfig, PreTrainedConfig
+from transformers import PreTrainedConfig
 
-FORMAT_VERSION = 1
+from ..portable.portable_config import FORMAT_VERSION, PortableConfig
+
 SPAN_HEADS = ("pointer", "regression", "none")
 
 
-class AttnCNNConfig(PreTrainedConfig):
+class AttnCNNConfig(PortableConfig):
     """
     Args:
         encoder_config: A BERT, RoBERTa, DistilBERT or XLNet configuration, or its dict. BERT-base by default.
@@ -27,7 +29,14 @@ class AttnCNNConfig(PreTrainedConfig):
     """
 
     model_type = "attn_cnn"
-    sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
+    entry = Path(__file__).with_name("remote_attn_cnn.py")
+    entry_classes: ClassVar = {
+        "AutoConfig": "AttnCNNConfig",
+        "AutoModel": "AttnCNNForCounterfactual",
+        "pipeline": "CounterfactualDetectionPipeline",
+    }
+    pipeline_task = "counterfactual-detection"
+    hub_task = "text-classification"
 
     def __init__(
         self,
@@ -46,14 +55,6 @@ class AttnCNNConfig(PreTrainedConfig):
         format_version: int = FORMAT_VERSION,
         **kwargs: Any,
     ) -> None:
-        if format_version > FORMAT_VERSION:
-            raise ValueError(
-                f"This checkpoint has format version {format_version}, but this hf_l2i reads only up to "
-                f"{FORMAT_VERSION}; upgrade hf_l2i."
-            )
-        if not isinstance(encoder_config, PreTrainedConfig):
-            encoder_config = AutoConfig.for_model(**(encoder_config or {"model_type": "bert"}))
-        self.encoder_config = encoder_config
         self.detection_head = detection_head
         self.span_head = span_head
         self.attention_cnn = attention_cnn
@@ -65,8 +66,7 @@ class AttnCNNConfig(PreTrainedConfig):
         self.head_dropout = head_dropout
         self.max_tokens = max_tokens
         self.threshold = threshold
-        self.format_version = format_version
-        super().__init__(**kwargs)
+        super().__init__(encoder_config, format_version, **kwargs)
 
     def check(self) -> None:
         """The model calls this, since `from_pretrained` changes settings after the constructor has run."""

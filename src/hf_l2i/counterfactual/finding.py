@@ -54,7 +54,7 @@ def find(
     for batch in tqdm(batches, unit="batch", disable=None if progress else True):
         outputs = _run(model, pad([window for _, window in batch], tokenizer.pad_token_id or 0))
         for row, (index, window) in enumerate(batch):
-            found[index].append(_finding(window, {name: values[row] for name, values in outputs.items()}))
+            found[index].append(read_outputs(window, {name: values[row] for name, values in outputs.items()}))
     blank = Finding(-math.inf, Spans())
     best = [max(group, key=lambda f: (f.logit, f.spans.log_probability), default=blank) for group in found]
     return [replace(finding, windows=len(group)) for finding, group in zip(best, found, strict=True)]
@@ -79,7 +79,8 @@ def _run(model: Any, inputs: dict[str, torch.Tensor]) -> dict[str, np.ndarray]:
     return {name: tensor.float().cpu().numpy() for name, tensor in outputs.items()}
 
 
-def _finding(window: Window, outputs: dict[str, np.ndarray]) -> Finding:
+def read_outputs(window: Window, outputs: dict[str, np.ndarray]) -> Finding:
+    """From one window's row of each of the network's outputs."""
     spans = Spans()
     if "span_logits" in outputs:
         spans = from_pointers(window, outputs["span_logits"], float(outputs["no_consequent_logits"]))

@@ -6,9 +6,10 @@ from typing import Any
 import torch
 from torch import nn
 from torch.nn import functional
-from transformers import AutoModel, PreTrainedModel, initialization
+from transformers import AutoModel, initialization
 from transformers.utils import ModelOutput
 
+from ..portable.portable_model import PortableModel
 from .configuration_attn_cnn import AttnCNNConfig
 from .convolution import AttentionCNN, LinearBlock
 from .heads import IGNORED, PointerHead, RegressionHead
@@ -35,13 +36,12 @@ class CounterfactualOutput(ModelOutput):
     attentions: tuple[torch.Tensor, ...] | None = None
 
 
-class AttnCNNForCounterfactual(PreTrainedModel):
+class AttnCNNForCounterfactual(PortableModel):
     """Says whether a sentence is counterfactual and where its two spans are, in one pass of the encoder."""
 
     config_class = AttnCNNConfig
     config: AttnCNNConfig
     base_model_prefix = "attn_cnn"
-    accepts_loss_kwargs = False
 
     def __init__(self, config: AttnCNNConfig) -> None:
         config.check()
@@ -82,12 +82,6 @@ class AttnCNNForCounterfactual(PreTrainedModel):
                 initialization.zeros_(module.bias)
         else:
             super()._init_weights(module)
-
-    def get_input_embeddings(self) -> nn.Embedding:
-        return self.encoder.get_input_embeddings()
-
-    def resize_token_embeddings(self, *args: Any, **kwargs: Any) -> nn.Embedding:
-        return self.encoder.resize_token_embeddings(*args, **kwargs)
 
     def forward(
         self,

@@ -6,13 +6,11 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, Protocol
 
-from transformers import Pipeline
-
+from ..portable.portable_pipeline import PortablePipeline
 from .finding import BATCH_SIZE, Finding, find
 from .sentences import Sentence, split_lines, split_sentences
 from .windows import Span
 
-TASK = "counterfactual-detection"
 # Enough sentences at a time to fill batches of one length.
 _CHUNK_CHARACTERS = 32_768
 _POOL_SENTENCES = 512
@@ -26,16 +24,10 @@ class Readable(Protocol):
     def read(self, size: int, /) -> str: ...
 
 
-class CounterfactualDetectionPipeline(Pipeline):
+class CounterfactualDetectionPipeline(PortablePipeline):
     """Finds the counterfactual sentences of a text, with their antecedents and consequents."""
 
-    _load_tokenizer: Any = True
-    _load_processor: Any = False
-    _load_image_processor: Any = False
-    _load_video_processor: Any = False
-    _load_feature_extractor: Any = False
-    model: Any
-    tokenizer: Any
+    _load_tokenizer = True
 
     def __call__(  # type: ignore[override]
         self,

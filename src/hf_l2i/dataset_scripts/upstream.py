@@ -36,6 +36,14 @@ class UpstreamBuilder(datasets.GeneratorBasedBuilder):
                 return found
         return {}
 
+    def _create_builder_config(self, *args: Any, **kwargs: Any) -> tuple[Any, str]:
+        # This id names the cache, which would otherwise keep the old rows after a folder's files change.
+        config, config_id = super()._create_builder_config(*args, **kwargs)
+        if config.data_dir:
+            contents = sorted((key, blob_id(path)) for key, path in self.local_files(config.data_dir).items())
+            config_id += f"-{hashlib.sha256(str(contents).encode()).hexdigest()[:12]}"
+        return config, config_id
+
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
         if self.config.data_dir:
             files = self.local_files(self.config.data_dir)

@@ -1,13 +1,14 @@
 """The configuration of `L2IForHybridQA`."""
 
+from pathlib import Path
 from typing import Any, ClassVar
 
-from transformers import AutoConfig, PreTrainedConfig
+from transformers import PreTrainedConfig
 
-FORMAT_VERSION = 1
+from ..portable.portable_config import FORMAT_VERSION, PortableConfig
 
 
-class L2IConfig(PreTrainedConfig):
+class L2IConfig(PortableConfig):
     """
     Args:
         encoder_config: Any BERT-like encoder's configuration, or its dict. BERT-base by default.
@@ -24,7 +25,17 @@ class L2IConfig(PreTrainedConfig):
     """
 
     model_type = "l2i"
-    sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
+    entry = Path(__file__).with_name("remote_l2i.py")
+    entry_classes: ClassVar = {
+        "AutoConfig": "L2IConfig",
+        "AutoModel": "L2IForHybridQA",
+        "AutoProcessor": "L2IProcessor",
+        "pipeline": "HypotheticalQAPipeline",
+    }
+    pipeline_task = "hypothetical-qa"
+    hub_task = "table-question-answering"
+    # `Trainer` can join batches only where they differ in one dimension.
+    keys_to_ignore_at_inference: ClassVar = ["logits"]
 
     def __init__(
         self,
@@ -41,14 +52,6 @@ class L2IConfig(PreTrainedConfig):
         format_version: int = FORMAT_VERSION,
         **kwargs: Any,
     ) -> None:
-        if format_version > FORMAT_VERSION:
-            raise ValueError(
-                f"This checkpoint has format version {format_version}, but this hf_l2i reads only up to "
-                f"{FORMAT_VERSION}; upgrade hf_l2i."
-            )
-        if not isinstance(encoder_config, PreTrainedConfig):
-            encoder_config = AutoConfig.for_model(**(encoder_config or {"model_type": "bert"}))
-        self.encoder_config = encoder_config
         self.head_size = head_size
         self.head_attention_heads = head_attention_heads
         self.head_dropout = head_dropout
@@ -58,5 +61,4 @@ class L2IConfig(PreTrainedConfig):
         self.decoder_layers = decoder_layers
         self.max_changes = max_changes
         self.nested_changes = nested_changes
-        self.format_version = format_version
-        super().__init__(**kwargs)
+        super().__init__(encoder_config, format_version, **kwargs)

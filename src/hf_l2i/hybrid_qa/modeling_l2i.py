@@ -6,9 +6,10 @@ from typing import Any
 import torch
 from torch import nn
 from torch.nn import functional
-from transformers import AutoModel, PreTrainedModel, initialization
+from transformers import AutoModel, initialization
 from transformers.utils import ModelOutput
 
+from ..portable.portable_model import PortableModel
 from .configuration_l2i import L2IConfig
 from .decoder import FACT_CLUES, Memory, ProgramDecoder
 from .features import POOLED_LINKS, TOKEN_FEATURES
@@ -19,14 +20,20 @@ from .steps import IGNORED
 
 @dataclass
 class L2IOutput(ModelOutput):
-    """`logits` [batch, steps, actions] score each step's action; `assumption_logits` [batch, tokens] tag tokens."""
+    """
+    Args:
+        logits: [batch, steps, actions], the scores of each step's actions.
+        assumption_logits: [batch, tokens], the log-odds that a token is part of the assumption.
+        actions: [batch, steps], the best action of each step.
+    """
 
     loss: torch.Tensor | None = None
     logits: torch.Tensor | None = None
     assumption_logits: torch.Tensor | None = None
+    actions: torch.Tensor | None = None
 
 
-class L2IForHybridQA(PreTrainedModel):
+class L2IForHybridQA(PortableModel):
     """Chooses the changes that an assumption makes and the program that answers the question.
 
     The network takes and gives only tensors. `L2IProcessor` makes its inputs; the pipeline searches and executes.
@@ -35,7 +42,6 @@ class L2IForHybridQA(PreTrainedModel):
     config_class = L2IConfig
     config: L2IConfig
     base_model_prefix = "l2i"
-    accepts_loss_kwargs = False
     _supports_sdpa = True
 
     def __init__(self, config: L2IConfig) -> None:
@@ -84,12 +90,6 @@ class L2IForHybridQA(PreTrainedModel):
                 initialization.uniform_(weight, -(module.hidden_size**-0.5), module.hidden_size**-0.5)
         else:
             super()._init_weights(module)
-
-    def get_input_embeddings(self) -> nn.Embedding:
-        return self.encoder.get_input_embeddings()
-
-    def resize_token_embeddings(self, *args: Any, **kwargs: Any) -> nn.Embedding:
-        return self.encoder.resize_token_embeddings(*args, **kwargs)
 
     def encode(
         self,
@@ -157,4 +157,6 @@ class L2IForHybridQA(PreTrainedModel):
                     memory.assumption_logits, (assumption_labels == 1).float(), reduction="none"
                 )
                 loss = loss + (errors * tagged).sum() / tagged.sum().clamp(min=1)
-        return L2IOutput(loss=loss, logits=logits, assumption_logits=memory.assumption_logits)
+        return L2IOutput(
+            loss=loss, logits=logits, assumption_logits=memory.assumption_logits, actions=logits.argmax(-1)
+        )

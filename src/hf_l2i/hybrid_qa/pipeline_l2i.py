@@ -1,35 +1,26 @@
 """The `hypothetical-qa` pipeline."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
-from transformers import Pipeline
-
+from ..portable.portable_pipeline import PortablePipeline
 from .answering import BATCH_SIZE, Prediction, predict
 from .encoding import Encoding
 from .inputs import Source, check_question, read_source
 from .results import result
 
-TASK = "hypothetical-qa"
 _FIELDS = {"table", "text", "question"}
 
 _Warnings = list[tuple[str, ...]]
 
 
-class HypotheticalQAPipeline(Pipeline):
+class HypotheticalQAPipeline(PortablePipeline):
     """Answers questions, what-if or factual, about a table and its text.
 
     Each stage takes a whole list, so that a table is read once for all its questions and batches are of one length.
     """
 
-    _load_processor: Any = True
-    _load_tokenizer: Any = False
-    _load_image_processor: Any = False
-    _load_video_processor: Any = False
-    _load_feature_extractor: Any = False
-    model: Any
-    processor: Any
+    _load_processor = True
 
     def __call__(  # type: ignore[override]
         self,
@@ -53,10 +44,6 @@ class HypotheticalQAPipeline(Pipeline):
             raise ValueError("The batch size must be at least 1.")
         results = self.run_single([{**fields, **request} for request in requests], {}, {"batch_size": size}, {})
         return results[0] if single else results
-
-    def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
-        self.model.save_pretrained(save_directory, **kwargs)
-        self.processor.save_pretrained(Path(save_directory))
 
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         return {}, {}, {}

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import torch
 from transformers import PreTrainedTokenizerBase, ProcessorMixin
 
+from ..portable.remote_code import copy_code
 from .configuration_l2i import L2IConfig
 from .documents import Document
 from .encoding import Encoding, Token
@@ -47,6 +49,17 @@ class L2IProcessor(ProcessorMixin):
         super().__init__(tokenizer)
         self.max_length = max_length
         self.max_text_length = max_text_length
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"auto_map": {"AutoProcessor": f"{L2IConfig.entry.stem}.L2IProcessor"}}
+
+    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> Any:
+        copy_code(L2IConfig.entry, save_directory)
+        return super().save_pretrained(save_directory, *args, **kwargs)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """Nothing to do, as the code is always saved."""
 
     def view(self, document: Document, question: str) -> View:
         """Choose the rows and sentences that bear on a question and fit the encoder."""

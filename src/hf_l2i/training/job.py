@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 from torch.utils.data import Dataset
 
@@ -15,8 +15,14 @@ class Job(ABC):
         stream: The whole run's examples, to be read in order.
         collate: Makes a batch of them.
         validation: The validation sets by name. There may be none.
+        sources: For the card, each source of training data with its licence.
+        SETS: For the card, each validation set's data set and title.
+        LIMITS: For the card, what a model of this kind is for and is not.
     """
 
+    SETS: ClassVar[dict[str, tuple[str, str]]]
+    LIMITS: ClassVar[str]
+    sources: list[str]
     model: Any
     preprocessor: Any
     stream: Dataset[Any]

@@ -42,8 +42,8 @@ class Recipe:
         self._check_range("at least 1", 1, math.inf, "steps", "batch_size", "checkpoint_steps")
         self._check_shares("warmup")
         self._check_amounts("encoder_learning_rate", "head_learning_rate", "weight_decay", "seed")
-        if self.precision not in ("auto", "fp32", "bf16"):
-            raise ValueError("The recipe's precision must be auto, fp32 or bf16.")
+        if self.precision not in ("auto", "fp32", "bf16", "fp16"):
+            raise ValueError("The recipe's precision must be auto, fp32, bf16 or fp16.")
 
     def _check_range(self, wanted: str, least: float, most: float, *names: str) -> None:
         for name in names:

@@ -1,38 +1,25 @@
 """`Trainer`, with a learning rate for the heads and an evaluation that scores as the official scorers do."""
 
+import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import Trainer, TrainingArguments
+from accelerate.utils import parse_flag_from_env
+from transformers import IntervalStrategy, Trainer, TrainingArguments
 
 from .job import Job
+from .processes import align_statistics
 from .recipe import Recipe
 
 
 class RecipeTrainer(Trainer):
     """The job's validation scores are logged as eval_SET_METRIC."""
 
-    def __init__(self, job: Job, recipe: Recipe, output: str) -> None:
-        arguments = TrainingArguments(
-            output_dir=output,
-            max_steps=recipe.steps,
-            per_device_train_batch_size=recipe.batch_size,
-            learning_rate=recipe.encoder_learning_rate,
-            warmup_steps=round(recipe.warmup * recipe.steps),
-            bf16=recipe.precision == "bf16" or (recipe.precision == "auto" and has_fast_bf16()),
-            use_cpu=not torch.accelerator.is_available(),
-            train_sampling_strategy="sequential",
-            remove_unused_columns=False,
-            dataloader_pin_memory=False,
-            eval_strategy="steps" if job.validation else "no",
-            eval_steps=recipe.checkpoint_steps,
-            save_steps=recipe.checkpoint_steps,
-            save_total_limit=2,
-            logging_steps=min(50, recipe.checkpoint_steps),
-            report_to="none",
-            seed=recipe.seed,
-        )
+    def __init__(self, job: Job, recipe: Recipe, arguments: TrainingArguments) -> None:
+        if not job.validation:
+            arguments.eval_strategy = IntervalStrategy.NO
         super().__init__(
             model=job.model,
             args=arguments,
@@ -45,6 +32,7 @@ class RecipeTrainer(Trainer):
         self.job = job
 
     def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
+        align_statistics(self.job.model)
         # After the last step, the job scores the model as it is saved.
         scores = self.job.validate() if self.state.global_step < self.state.max_steps else {}
         metrics = {f"eval_{name}": score for name, score in scores.items()}
@@ -54,12 +42,47 @@ class RecipeTrainer(Trainer):
         return metrics
 
 
-def has_fast_bf16() -> bool:
+def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
+    """Making these joins the other processes, if there are any."""
+    on_cpu = not torch.accelerator.is_available() or parse_flag_from_env("ACCELERATE_USE_CPU")
+    precision = recipe.precision
+    if precision == "auto":
+        # `accelerate launch` states its own choice.
+        precision = os.environ.get("ACCELERATE_MIXED_PRECISION") or ("bf16" if _has_fast_bf16(on_cpu) else "fp32")
+    if precision == "fp16" and on_cpu:
+        raise ValueError("The precision fp16 needs a GPU; use bf16 or fp32.")
+    arguments = TrainingArguments(
+        output_dir=str(output),
+        max_steps=recipe.steps,
+        per_device_train_batch_size=recipe.batch_size,
+        learning_rate=recipe.encoder_learning_rate,
+        warmup_steps=round(recipe.warmup * recipe.steps),
+        bf16=precision == "bf16",
+        fp16=precision == "fp16",
+        use_cpu=on_cpu,
+        train_sampling_strategy="sequential",
+        remove_unused_columns=False,
+        dataloader_pin_memory=False,
+        eval_strategy="steps",
+        eval_steps=recipe.checkpoint_steps,
+        save_steps=recipe.checkpoint_steps,
+        save_total_limit=2,
+        logging_steps=min(50, recipe.checkpoint_steps),
+        report_to="none",
+        seed=recipe.seed,
+    )
+    if precision == "fp32":
+        # Otherwise the launcher's choice would win over the recipe's.
+        arguments.mixed_precision = "no"
+    return arguments
+
+
+def _has_fast_bf16(on_cpu: bool) -> bool:
     """Without native instructions, bf16 is many times slower than float32."""
-    if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+    if not on_cpu:
+        return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
     capabilities: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
-    return not torch.accelerator.is_available() and any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
 def _optimizer(model: torch.nn.Module, recipe: Recipe) -> torch.optim.Optimizer:

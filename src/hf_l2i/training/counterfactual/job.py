@@ -2,8 +2,9 @@
 
 import logging
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from hf_l2i.counterfactual.finding import Finding, find
 from hf_l2i.counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
@@ -14,6 +15,7 @@ from hf_l2i.metrics import score_detection, score_spans
 from hf_l2i.semeval import official_offsets
 
 from ..job import Job
+from ..processes import shared_out
 from ..recipe import CounterfactualRecipe
 from .adapters import adapt, merge
 from .calibration import calibrate
@@ -26,6 +28,12 @@ logger = logging.getLogger(__name__)
 
 class CounterfactualJob(Job):
     """Trains on the subtasks that the model has heads for."""
+
+    SETS: ClassVar = {name: ("semeval2020_task5", f"SemEval-2020 Task 5, {name}") for name in ("detection", "spans")}
+    LIMITS = (
+        "For finding counterfactual statements in English text, and for research. It reads one sentence at a time, "
+        "marks one antecedent and one consequent, and learns mostly from news, so expect less on other text."
+    )
 
     def __init__(self, recipe: CounterfactualRecipe, data_dir: Path | None, length: int) -> None:
         self.recipe = recipe
@@ -51,6 +59,14 @@ class CounterfactualJob(Job):
         self.counts = {name: len(rows) for name, rows in training.items()}
         self.counts |= {"everyday": len(everyday), "unreachable": collator.count_unreachable(examples)}
         logger.info("Sentences: %s.", ", ".join(f"{count} {name}" for name, count in self.counts.items()))
+        self.sources = [
+            f"{len(rows):,} sentences of SemEval-2020 Task 5, {name} (Yang et al., 2020; no licence is stated)"
+            for name, rows in training.items()
+            if rows
+        ]
+        self.sources += [f"{len(everyday)} model-written and model-labelled sentences (Apache-2.0)"] * bool(everyday)
+        self.sources += ["The weights of an earlier run"] * bool(recipe.start_from)
+        self.sources += ["The validation set, for the two numbers of the score's calibration"] * recipe.calibrate
         self.stream = SentenceStream(examples, everyday, recipe, length, self._count_tokens)
 
     def validate(self) -> dict[str, float]:
@@ -75,7 +91,7 @@ class CounterfactualJob(Job):
 
     def _findings(self) -> dict[str, list[Finding]]:
         return {
-            name: find(self.model.eval(), self.preprocessor, [row["sentence"] for row in rows])
+            name: shared_out(partial(find, self.model.eval(), self.preprocessor), [row["sentence"] for row in rows])
             for name, rows in self.validation.items()
         }
 

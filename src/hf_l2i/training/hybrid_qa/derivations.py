@@ -1,6 +1,7 @@
 """Parses the arithmetic that TAT-QA's annotators typed, such as "($1,200 - (13)) / 2"."""
 
 import ast
+import operator
 import re
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,6 +9,7 @@ from decimal import Decimal
 _NUMBER = re.compile(r"(\d[\d,]*(?:\.\d+)?|\.\d+)\s*(%|(?:percent|thousand|million|billion)s?\b|[mk]\b|bn\b)?", re.I)
 _YEAR_COUNT = re.compile(r"\(\s*(20\d\d)\s*-\s*(20\d\d)\s*\+\s*1\s*\)")
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _LONGEST = 400
 
 
@@ -58,6 +60,23 @@ def numbers(expression: Expression) -> list[Number]:
     if isinstance(expression, Number):
         return [expression]
     return [number for operand in expression.operands for number in numbers(operand)]
+
+
+def values(expression: Expression, scale: str) -> list[Decimal]:
+    """What a derivation may come to. It may leave out a percentage's factor of 100, and "(13)" may be negative."""
+    try:
+        found = [_value(expression, signed) for signed in (True, False)]
+    except ArithmeticError:
+        return []
+    factors = (100, 1) if scale == "percent" else (1,)
+    return list(dict.fromkeys(value * factor for value in found for factor in factors))
+
+
+def _value(expression: Expression, signed: bool) -> Decimal:
+    if isinstance(expression, Number):
+        return -expression.value if signed and expression.bracketed else expression.value
+    *left, right = (_value(operand, signed) for operand in expression.operands)
+    return _ARITHMETIC[expression.symbol](left[0] if left else Decimal(0), right)
 
 
 def _convert(node: ast.expr, found: list[Number]) -> Expression:

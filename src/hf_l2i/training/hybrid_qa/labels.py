@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +11,7 @@ from hf_l2i.records import Record, with_documents
 
 from .arithmetic_labels import arithmetic_program
 from .change_labels import hypothetical_example
+from .derivations import parse_derivation, values
 from .examples import Example, Skipped
 from .span_labels import span_program
 
@@ -36,7 +38,10 @@ class Labels:
 
 
 def build_labels(records: Iterable[Record]) -> Labels:
-    """Label records of `tat_qa` or `tat_hqa`. A hypothetical question needs its factual one among them."""
+    """Label records of `tat_qa` or `tat_hqa`.
+
+    A hypothetical question needs its factual one among them or, if it is arithmetic, that one's derivation.
+    """
     labels = Labels()
     factual: dict[str, Example] = {}
     # A factual question may come after its hypothetical one, so all of them go first.
@@ -58,9 +63,21 @@ def _example(record: Record, document: Document, factual: dict[str, Example]) ->
     if not record.get("hypothetical"):
         find = arithmetic_program if record["answer_type"] == "arithmetic" else span_program
         return Example(document, record["question"], find(record, document))
-    if record["factual_uid"] not in factual:
+    if record["factual_uid"] in factual:
+        return hypothetical_example(record, factual[record["factual_uid"]])
+    return hypothetical_example(record, _from_factual_derivation(record, document))
+
+
+def _from_factual_derivation(record: Record, document: Document) -> Example:
+    expression = parse_derivation(record["factual_derivation"])
+    if expression is None or record["answer_type"] != "arithmetic":
         raise Skipped("its factual question has no program")
-    return hypothetical_example(record, factual[record["factual_uid"]])
+    question = record["factual_question"] or record["question"]
+    twin = {**record, "question": question, "derivation": record["factual_derivation"]}
+    for value in values(expression, record["scale"]):
+        with suppress(Skipped):
+            return Example(document, question, arithmetic_program(twin | {"answer": [f"{value:.2f}"]}, document))
+    raise Skipped("its factual question has no program")
 
 
 def _kind(record: Record) -> str:

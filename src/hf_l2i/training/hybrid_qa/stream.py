@@ -8,19 +8,15 @@ from functools import lru_cache
 from torch.utils.data import Dataset
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
-from hf_l2i.hybrid_qa.documents import Document, Sentence
-from hf_l2i.hybrid_qa.facts import Fact
 from hf_l2i.hybrid_qa.grammar import Unreachable
-from hf_l2i.hybrid_qa.groups import operands
-from hf_l2i.hybrid_qa.layout import View
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor, Supervised
-from hf_l2i.hybrid_qa.programs import Call, Op, Span, leaves, walk
-from hf_l2i.hybrid_qa.tables import Row
+from hf_l2i.hybrid_qa.programs import Call, Op, Span, walk
 
 from ..recipe import FACTUAL_KINDS, KINDS
 from .assumptions import imagine
 from .examples import Example
 from .questions import write_question
+from .supervision import supervise
 
 _BATCHES_A_POOL = 40
 _ATTEMPTS = 50
@@ -110,10 +106,8 @@ class TrainingStream(Dataset[Supervised]):
             if example is None:
                 continue
             try:
-                encoding = self.processor.encode(example.document, example.question, self._view(example, rng))
-                if len(encoding.tokens) > self.processor.max_length:
-                    raise Unreachable("needs more than the encoder's length")
-                return self.processor.supervise(encoding, example.program, example.assumption, self.config)
+                narrowing = rng if rng.random() < self.narrowed_share else None
+                return supervise(example, self.processor, self.config, narrowing)
             except ValueError as error:
                 self.dropped[f"the program {error}" if isinstance(error, Unreachable) else "the input is too long"] += 1
         raise ValueError(f"No usable example of the kind {kind!r} came of {_ATTEMPTS} draws; set its mix to 0.")
@@ -129,46 +123,6 @@ class TrainingStream(Dataset[Supervised]):
             imagine(example, rng, self.config.max_changes, self.config.nested_changes, terse) if imagined else example
         )
 
-    def _view(self, example: Example, rng: random.Random) -> View:
-        """The view that prediction would choose, plus what the program needs, and perhaps narrowed."""
-        view = self.processor.view(example.document, example.question)
-        rows, sentences = _needed(example)
-        other_rows = [row for row in view.rows if row not in rows]
-        other_sentences = [sentence for sentence in view.sentences if sentence not in sentences]
-        if rng.random() < self.narrowed_share:
-            # The best matches are the hardest to reject, so they stay.
-            hard = rng.choice((1, 2, 2, 3)) if rows else 1
-            other_rows = other_rows[:hard] + rng.sample(
-                other_rows[hard:], min(len(other_rows[hard:]), rng.randint(0, 1))
-            )
-            other_sentences = other_sentences[: rng.random() < (0.7 if sentences else 0.2)]
-        return View((*rows, *other_rows), (*sentences, *other_sentences))
-
 
 def _source(kind: str) -> str:
     return kind.removeprefix("imagined_")
-
-
-def _needed(example: Example) -> tuple[list[Row], list[Sentence]]:
-    document: Document = example.document
-    pointed = [*leaves(example.program), *operands(example.program.answer, document)]
-    facts = {leaf for leaf in pointed if isinstance(leaf, Fact)}
-    spans = [leaf for leaf in pointed if isinstance(leaf, Span)]
-    rows = [row for row in document.table.rows if facts.intersection(document.cells_in_row(row.index))]
-    for span in spans:
-        for row in document.table.rows:
-            if span.source in (cell.id for cell in row.cells_with_headings):
-                rows += [row] * (row not in rows)
-                break
-    sentences = [
-        sentence
-        for sentence in document.sentences
-        if facts.intersection(sentence.facts)
-        or any(
-            span.source == f"p{sentence.paragraph}"
-            and span.start < sentence.start + len(sentence.text)
-            and span.end > sentence.start
-            for span in spans
-        )
-    ]
-    return rows, sentences

@@ -1,0 +1,77 @@
+"""What both models' configurations share."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+
+from .remote_code import copy_code
+
+FORMAT_VERSION = 1
+
+
+class _InstalledPipelines(dict[str, Any]):
+    """`transformers.pipeline` reads the task's name here, but wants `trust_remote_code` for a task that is `in` here.
+
+    Denying that sends it to the registry, so the installed pipeline goes with the installed model.
+    """
+
+    def __contains__(self, task: object) -> bool:
+        return False
+
+
+class PortableConfig(PreTrainedConfig):
+    """
+    Attributes:
+        entry: The one module that a checkpoint names for all its classes. transformers imports each named module as a
+            package of its own, and two copies of a class would not recognise each other's objects.
+        entry_classes: The names in it, by Auto class and under "pipeline".
+        pipeline_task: The pipeline's name.
+        hub_task: The nearest of the Hub's own tasks.
+    """
+
+    sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
+    entry: ClassVar[Path]
+    entry_classes: ClassVar[dict[str, str]]
+    pipeline_task: ClassVar[str]
+    hub_task: ClassVar[str]
+
+    def __init__(
+        self, encoder_config: PreTrainedConfig | dict[str, Any] | None, format_version: int, **kwargs: Any
+    ) -> None:
+        if (found := kwargs.get("model_type", self.model_type)) != self.model_type:
+            raise ValueError(f"This checkpoint holds a {found!r} model, not an {self.entry_classes['AutoModel']}.")
+        if not isinstance(format_version, int) or format_version > FORMAT_VERSION:
+            raise ValueError(
+                f"This checkpoint has format version {format_version}, but this hf_l2i reads only up to "
+                f"{FORMAT_VERSION}; upgrade hf_l2i."
+            )
+        if not isinstance(encoder_config, PreTrainedConfig):
+            encoder_config = AutoConfig.for_model(**(encoder_config or {"model_type": "bert"}))
+        self.encoder_config = encoder_config
+        self.format_version = format_version
+        code = self.code_settings()
+        if __name__.startswith("hf_l2i."):
+            code["custom_pipelines"] = _InstalledPipelines(code["custom_pipelines"])
+        super().__init__(**kwargs | code)
+
+    @classmethod
+    def code_settings(cls) -> dict[str, Any]:
+        references = {role: f"{cls.entry.stem}.{name}" for role, name in cls.entry_classes.items()}
+        pipeline = {"impl": references.pop("pipeline"), "pt": ["AutoModel"]}
+        return {"auto_map": references, "custom_pipelines": {cls.pipeline_task: pipeline}}
+
+    def to_dict(self) -> dict[str, Any]:
+        # `transformers.pipeline` leaves classes in place of their names.
+        settings = super().to_dict() | self.code_settings()
+        # It may be a private folder, and a checkpoint may be published.
+        settings["encoder_config"].pop("_name_or_path", None)
+        return settings
+
+    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
+        super().save_pretrained(save_directory, *args, **kwargs)
+        copy_code(self.entry, save_directory)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """Nothing to do, as the code is always saved."""

@@ -1,0 +1,85 @@
+"""Labelled questions for the stock `Trainer`."""
+
+import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from torch.utils.data import Dataset
+from transformers import EvalPrediction
+
+from hf_l2i.hybrid_qa.grammar import Unreachable
+from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
+from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor, Supervised
+from hf_l2i.hybrid_qa.steps import IGNORED
+from hf_l2i.metrics import score_answers
+from hf_l2i.prediction import predict_records
+
+from ..labelled_rows import Rows, check_evaluated, parse_rows
+from ..processes import shared_out
+from .labels import build_labels
+from .own_rows import as_record
+from .supervision import supervise
+
+logger = logging.getLogger(__name__)
+
+
+class QuestionDataset(Dataset[Supervised]):
+    """The questions for which a program was found. A warning counts the others.
+
+    Args:
+        rows: A JSON Lines file or dicts, such as a split of `tat_qa` or `tat_hqa`. docs/fine-tuning.md has the fields.
+        model: The model to be trained.
+        processor: Its processor.
+
+    Attributes:
+        skipped: The text of each question that teaches nothing, with the reason.
+    """
+
+    def __init__(self, rows: Rows, model: L2IForHybridQA, processor: L2IProcessor) -> None:
+        self._model, self._processor = model, processor
+        self._records = [{"uid": f"row {n}"} | record for n, record in enumerate(parse_rows(rows, as_record))]
+        labels = build_labels(self._records)
+        self.skipped = [(record["question"], reason) for record, reason in labels.skipped]
+        self._examples: list[Supervised] = []
+        for _, example in labels.examples:
+            try:
+                self._examples.append(supervise(example, processor, model.config))
+            except ValueError as error:
+                reason = f"its program {error}" if isinstance(error, Unreachable) else "it is too long"
+                self.skipped.append((example.question, reason))
+        reasons = "; ".join(f"{n}: {why}" for why, n in Counter(why for _, why in self.skipped).most_common())
+        if not self._examples:
+            raise ValueError(f"No question could be labelled with a program ({reasons}).")
+        if self.skipped:
+            logger.warning(
+                "Warning: %d of %d questions teach nothing (%s).", len(self.skipped), len(self._records), reasons
+            )
+
+    def __len__(self) -> int:
+        return len(self._examples)
+
+    def __getitem__(self, index: int) -> Supervised:
+        return self._examples[index]
+
+    def collate(self, examples: Sequence[Supervised]) -> dict[str, torch.Tensor]:
+        """`Trainer`'s `data_collator`."""
+        return self._processor.collate(examples)
+
+    def compute_metrics(self, prediction: EvalPrediction) -> dict[str, float]:
+        """`Trainer`'s, when this is its `eval_dataset`.
+
+        `exact_match` and `f1` are the official scores of the model's answers to all `count` questions, the skipped ones
+        too. `program_accuracy` is the share of the labelled ones whose every step the network ranks first.
+        """
+        labels, actions = prediction.label_ids[0], prediction.predictions[-1]
+        check_evaluated((labels != IGNORED).sum(axis=1).tolist(), [len(example.actions) for example in self._examples])
+        answers = shared_out(lambda rows: predict_records(self._model, self._processor, rows, False), self._records)
+        scores: Mapping[str, Any] = score_answers(
+            [{"answer": a, "scale": scale} for a, scale in answers], self._records
+        )
+        right = ((actions == labels) | (labels == IGNORED)).all(axis=1)
+        return {name: scores[name] for name in ("exact_match", "f1", "count")} | {
+            "program_accuracy": 100 * float(right.mean())
+        }

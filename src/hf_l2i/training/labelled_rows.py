@@ -1,0 +1,45 @@
+"""A user's labelled rows, from a JSON Lines file or from any iterable of dicts."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from hf_l2i.decoding import read_text
+
+Rows = str | PathLike[str] | Iterable[Mapping[str, Any]]
+_Parsed = TypeVar("_Parsed")
+
+
+def parse_rows(rows: Rows, parse: Callable[[Mapping[str, Any]], _Parsed]) -> list[_Parsed]:
+    """`parse` gets a row without its nulls. Its errors are given the row's place."""
+    if isinstance(rows, str | PathLike):
+        lines = enumerate(read_text(Path(rows)).split("\n"), 1)
+        placed: Iterable[tuple[str, Any]] = ((f"Line {n} of {rows}", line) for n, line in lines if line.strip())
+    elif isinstance(rows, Mapping):
+        raise TypeError("Give a file or a list of rows; of a DatasetDict, give one split.")
+    else:
+        placed = ((f"Row {number}", row) for number, row in enumerate(rows))
+    parsed = []
+    for place, row in placed:
+        try:
+            row = json.loads(row) if isinstance(rows, str | PathLike) else row
+            if not isinstance(row, Mapping):
+                raise TypeError("It should be an object with named fields.")
+            parsed.append(parse({name: value for name, value in row.items() if value is not None}))
+        except json.JSONDecodeError as error:
+            raise ValueError(f"{place} is not valid JSON ({error.msg}); write one object a line.") from None
+        except KeyError as error:
+            raise ValueError(f"{place} lacks the field {error}.") from None
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{place}: {error}") from None
+    if not parsed:
+        raise ValueError(f"{rows} has no rows." if isinstance(rows, str | PathLike) else "There are no rows.")
+    return parsed
+
+
+def check_evaluated(given: list[Any], own: list[Any]) -> None:
+    """Compare something of each example's labels, since predictions for other examples would score wrongly."""
+    if given != own:
+        raise ValueError("These predictions are for other examples; use the evaluated data set's compute_metrics.")
