@@ -7,6 +7,7 @@ import evaluate
 import pytest
 from samples import ROOT
 
+import hf_l2i
 from hf_l2i.cli import main
 from hf_l2i.data import load_splits
 from hf_l2i.dataset_scripts.semeval_files import OFFSETS
@@ -70,6 +71,15 @@ def test_the_label_builder_covers_the_data(real_data):
     assert arithmetic["labelled"] >= 0.9 * arithmetic["questions"]
     assert pairs["labelled"] >= 0.85 * pairs["questions"]
     assert min(agreement["same if_op"], agreement["same if_tagging"]) >= 0.9 * agreement["labelled by both"]
+
+
+def test_the_data_sets_rows_are_ready_for_fine_tuning(real_data, qa):
+    rows = load_splits("tat_qa", real_data)["train"]
+    uneven = [row for row in rows if len(set(map(len, row["table"]))) > 1]
+    assert len(hf_l2i.QuestionDataset(uneven, qa.model, qa.processor)) >= 0.8 * len(uneven) > 0
+    # Without their factual questions, which this config lacks.
+    rows = load_splits("tat_hqa", real_data)["validation"][:150]
+    assert len(hf_l2i.QuestionDataset(rows, qa.model, qa.processor)) >= 0.7 * len(rows)
 
 
 def test_the_bundled_model_reaches_63_exact_match(real_data, tmp_path, capsys):

@@ -17,7 +17,7 @@ from .hybrid_qa.configuration_l2i import L2IConfig
 from .hybrid_qa.modeling_l2i import L2IForHybridQA
 from .hybrid_qa.pipeline_l2i import HypotheticalQAPipeline
 from .hybrid_qa.processing_l2i import L2IProcessor
-from .portable.cards import Card
+from .portable.cards import Card, stamped
 
 QA, DETECTION = L2IConfig.pipeline_task, AttnCNNConfig.pipeline_task
 _CARDS = Path(__file__).parent / "model_cards"
@@ -54,7 +54,7 @@ def load_model(task: str, name: str | Path | None) -> tuple[Any, Any]:
     model_class = _MODELS[task]
     if name is None:
         model, preprocessor = unpack(BUNDLED / task, model_class)
-        model._card = Card.of(model, (_CARDS / f"{task}.md").read_text(encoding="utf-8"))
+        model._card = Card.of(model, stamped((_CARDS / f"{task}.md").read_text(encoding="utf-8"), model))
         return model, preprocessor
     try:
         settings, _ = PreTrainedConfig.get_config_dict(name)

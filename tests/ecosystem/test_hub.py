@@ -37,13 +37,21 @@ def test_models_are_pushed_and_load_by_id(hub, tmp_path):
             Path(task, "README.md").write_text("My own card.")
             Path(task, "notes.txt").write_text("Not for upload.")
             succeed("export", task, task, "--model", f"{FROZEN}/{task}", "--push-to-hub", f"me/export-{task}")
-            pipeline = hf_l2i.pipeline(task, f"me/export-{task}")
-            pipeline.push_to_hub(f"me/whole-{task}", private=True)
+            pipeline = hf_l2i.pipeline(task, f"{FROZEN}/{task}")
+            pipeline.push_to_hub(f"me/whole-{task}", private=True, tags=["mine"])
             (pipeline.processor or pipeline.tokenizer).push_to_hub(f"me/parts-{task}")
             pipeline.model.push_to_hub(f"me/parts-{task}")
             pipeline.save_pretrained(f"saved-{task}", push_to_hub=True, repo_id=f"me/saved-{task}")
             pipeline.model.push_to_hub(f"me/export-{task}")
-            hf_l2i.pipeline(task, task).push_to_hub(f"me/carded-{task}")
+            hf_l2i.pipeline(task, f"me/export-{task}").push_to_hub(f"me/carded-{task}")
+
+        from hf_l2i.portable.cards import stamped
+        Path(DETECTION, "README.md").write_text(stamped("It scores 99.", pipeline.model))
+        hf_l2i.pipeline(DETECTION, DETECTION).push_to_hub("me/tuned")
+        model = hf_l2i.pipeline(DETECTION, "me/tuned").model
+        model.push_to_hub("me/same")
+        model.detection_head.bias.data += 1
+        model.push_to_hub("me/tuned")
     """
     script(tmp_path, COMMAND, push, hub=hub, HF_TOKEN=WRITER)
     for task in TASKS:
@@ -53,6 +61,9 @@ def test_models_are_pushed_and_load_by_id(hub, tmp_path):
         assert (pushed["whole"].commits, pushed["whole"].private) == (1, True)
         assert all(pushed[kind].files["README.md"].endswith(b"My own card.") for kind in ("export", "carded"))
         assert all(task.encode() in pushed[kind].files["README.md"] for kind in ("whole", "parts", "saved"))
+        assert b"- mine" in pushed["whole"].files["README.md"]
+    scored = [b"99." in hub.repositories["model", name].files["README.md"] for name in ("me/same", "me/tuned")]
+    assert scored == [True, False]
     load = f"""
         import json, transformers
         for task in {TASKS}:
@@ -100,6 +111,9 @@ def test_a_failed_upload_names_its_cause_and_keeps_the_copy(hub, data_dir, tmp_p
                 for pushed in pipeline, pipeline.model:
                     with pytest.raises(OSError, match=cause):
                         pushed.push_to_hub(repository)
+                with pytest.raises(OSError, match=cause):
+                    pipeline.save_pretrained(cause, push_to_hub=True, repo_id=repository)
+                assert set(os.listdir(cause)) == set(os.listdir("out"))
             assert len(os.listdir("tat_qa")) == 3
             assert "is public" in run(*export, "me/full", "--private")[1]
             huggingface_hub.constants.ENDPOINT = "http://127.0.0.1:{unheard.getsockname()[1]}"

@@ -98,7 +98,7 @@ def test_the_bundled_models_export_with_their_cards(qa, detect, tmp_path, run):
     expected = {}
     for task, pipeline in (QA, qa), (DETECTION, detect):
         assert run("export", task, tmp_path / task)[0] == 0
-        assert (tmp_path / task / "README.md").read_text() == (ROOT / f"model_cards/{task}.md").read_text()
+        assert (tmp_path / task / "README.md").read_text().startswith((ROOT / f"model_cards/{task}.md").read_text())
         expected[task] = pipeline(recorded_inputs(task)[:2])
         torch.testing.assert_close(
             load_file(tmp_path / task / "model.safetensors"), pipeline.model.state_dict(), rtol=0, atol=0
@@ -123,18 +123,36 @@ def test_export_replaces_nothing(saved, tmp_path, run):
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
 
 
-def test_a_cards_figures_do_not_outlive_the_weights(tmp_path):
-    model = hf_l2i.pipeline(QA).model
-    model.save_pretrained(tmp_path)
-    assert ModelCard.load(tmp_path / "README.md").data.eval_results
+def test_a_cards_figures_do_not_outlive_the_weights(qa, tmp_path):
+    qa.model.save_pretrained(tmp_path / "first")
+    model = hf_l2i.L2IForHybridQA.from_pretrained(tmp_path / "first")
+    model.save_pretrained(tmp_path / "copy")
+    assert ModelCard.load(tmp_path / "copy/README.md").data.eval_results
+    model.assumption_tagger.bias.data += 0.001
+    model.save_pretrained(tmp_path / "first")
+    hf_l2i.pipeline(QA, FROZEN / QA).save_pretrained(tmp_path / "copy")
+    for name in "first", "copy":
+        card = ModelCard.load(tmp_path / name / "README.md")
+        assert (card.data.eval_results, card.data.library_name) == (None, "transformers")
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_users_card_stays(edited, tmp_path, caplog):
+    hf_l2i.pipeline(QA, FROZEN / QA).save_pretrained(tmp_path)
+    mine = (tmp_path / "README.md").read_text() * edited + "Mine."
+    (tmp_path / "README.md").write_text(mine)
     model = hf_l2i.L2IForHybridQA.from_pretrained(tmp_path)
     model.assumption_tagger.bias.data += 0.001
     model.save_pretrained(tmp_path)
-    card = ModelCard.load(tmp_path / "README.md")
-    assert (card.data.eval_results, card.data.library_name) == (None, "transformers")
-    (tmp_path / "README.md").write_text("Mine.")
-    model.save_pretrained(tmp_path)
-    assert (tmp_path / "README.md").read_text() == "Mine."
+    assert (tmp_path / "README.md").read_text() == mine
+    assert ("other weights" in caplog.text) == edited
+
+
+def test_a_users_code_stays(tiny_model, tmp_path):
+    (tmp_path / "results.py").write_text("mine = 1")
+    with pytest.raises(FileExistsError, match=r"results\.py"):
+        tiny_model.save_pretrained(tmp_path)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"results.py": "mine = 1"}
 
 
 @pytest.mark.parametrize("task", TASKS)

@@ -85,6 +85,9 @@ def test_another_models_folder_is_refused(task, other, tiny_encoder):
 
 @pytest.mark.parametrize("task", CLASSES)
 def test_a_folder_without_its_vocabulary_is_refused(task, tmp_path):
-    without = shutil.ignore_patterns("tokenizer.json")
-    with pytest.raises(OSError, match="has no usable"):
-        hf_l2i.pipeline(task, shutil.copytree(ROOT / "tests/frozen/v1" / task, tmp_path / "model", ignore=without))
+    shutil.copytree(
+        ROOT / "tests/frozen/v1" / task, tmp_path / "model", ignore=shutil.ignore_patterns("tokenizer.json")
+    )
+    for load in hf_l2i.pipeline, transformers.pipeline:
+        with pytest.raises(OSError, match="has no usable"):
+            load(task, str(tmp_path / "model"))

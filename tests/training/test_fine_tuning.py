@@ -1,7 +1,9 @@
+import copy
 import json
 import runpy
 import sys
 
+import pandas
 import pytest
 import torch
 from fresh_process import python
@@ -112,10 +114,52 @@ def test_sentence_metrics_are_those_of_prediction(data_dir, tmp_path):
 
 
 @pytest.mark.parametrize("kind", TASKS)
-def test_another_data_sets_metrics_are_refused(kind, tmp_path):
+def test_another_data_set_gets_predictions_but_no_scores(kind, tmp_path, caplog):
     _, other = dataset(kind, ROOT / f"examples/labelled/{kind}_validation.jsonl")
-    with pytest.raises(ValueError, match="for other examples"):
-        trainer(*dataset(kind), tmp_path).evaluate(other)
+    predicted = trainer(*dataset(kind), tmp_path).predict(other)
+    assert len(predicted.predictions[0]) == len(other)
+    assert not any("f1" in name for name in predicted.metrics)
+    assert "for other examples" in caplog.text
+
+
+@pytest.mark.parametrize("kind", TASKS)
+def test_a_pipeline_is_steady_when_its_model_is_left_training(kind):
+    pipeline, inputs = dataset(kind)[0], json.loads((tiny(kind) / "recorded.json").read_text())["inputs"]
+    outputs, weights = pipeline(inputs), copy.deepcopy(pipeline.model.state_dict())
+    pipeline.model.train()
+    assert pipeline(inputs) == outputs
+    assert pipeline.model.training
+    torch.testing.assert_close(pipeline.model.state_dict(), weights, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("kind", TASKS)
+def test_gradient_checkpointing_and_half_precision_evaluation(kind, tmp_path):
+    weights = []
+    for checkpointing in False, True:
+        settings = {"max_steps": 1, "optim": "sgd", "learning_rate": 0.1, "bf16_full_eval": True}
+        tuner = trainer(*dataset(kind), tmp_path, gradient_checkpointing=checkpointing, **settings)
+        tuner.train()
+        weights.append(copy.deepcopy(tuner.model.state_dict()))
+    torch.testing.assert_close(*weights)
+    assert tuner.evaluate()["eval_f1" if kind == "questions" else "eval_spans_f1"] > 0
+
+
+def test_rows_survive_other_tools_types():
+    path = ROOT / "examples/labelled/questions_train.jsonl"
+    rows = list(map(json.loads, path.read_text().splitlines()))
+    swapped = [row | {"answer": {"2024": 2024, "2023": 2023}.get(row["answer"], str(row["answer"]))} for row in rows]
+    assert [one.actions for one in dataset("questions", swapped)[1]] == [one.actions for one in dataset("questions")[1]]
+    marked = {"sentence": HEDGED, "label": 1, "antecedent_startid": 0, "antecedent_endid": 12}
+    frame = pandas.DataFrame([marked, {"sentence": "No.", "label": 0}])
+    assert [one.antecedent for one in dataset("sentences", frame.to_dict("records"))[1]] == [(0, 13), None]
+
+
+@pytest.mark.parametrize(
+    ("twins", "message"), [([], "that of 0"), ([TABLE] * 2, "that of 2"), ([TABLE[:5]], "another table")]
+)
+def test_a_factual_uid_names_one_row_of_the_same_table(twins, message):
+    with pytest.raises(ValueError, match=message):
+        dataset("questions", [QUESTION | {"factual_uid": "a"}, *(QUESTION | {"uid": "a", "table": t} for t in twins)])
 
 
 def test_the_examples_and_the_data_sets_rows_all_get_programs(data_dir):
@@ -140,6 +184,8 @@ QUESTION = {"table": TABLE, "question": "What were kayaks in 2024?", "answer": "
         ("questions", QUESTION | {"table": "a,b"}, "table"),
         ("questions", QUESTION | {"answer": "canoes"}, "No question could be labelled"),
         ("questions", QUESTION | {"question": "What if kayaks were 5?"}, "factual_derivation"),
+        ("questions", QUESTION | {"question": "Given a rise of 5, what would kayaks be?"}, "factual_derivation"),
+        ("sentences", {"sentence": HEDGED, "label": 1, "consequence": "the loss"}, "nearest is 'consequent'"),
         ("sentences", {"sentence": HEDGED}, "lacks the field 'label'"),
         ("sentences", {"sentence": " ", "label": 0}, "not empty"),
         ("sentences", {"sentence": HEDGED, "label": "yes"}, "0 or 1"),

@@ -10,6 +10,7 @@ import torch
 from tqdm import tqdm
 from transformers import PreTrainedTokenizerBase
 
+from ..portable.portable_model import evaluating
 from .spans import Spans, from_fractions, from_pointers
 from .windows import Window, encode, pad
 
@@ -72,10 +73,10 @@ def _batches(windows: list[tuple[int, Window]], batch_size: int) -> Iterator[lis
         yield batch
 
 
-@torch.inference_mode()
 def _run(model: Any, inputs: dict[str, torch.Tensor]) -> dict[str, np.ndarray]:
     """The only caller of the network."""
-    outputs = model(**{name: tensor.to(model.device) for name, tensor in inputs.items()})
+    with evaluating(model):
+        outputs = model(**{name: tensor.to(model.device) for name, tensor in inputs.items()})
     return {name: tensor.float().cpu().numpy() for name, tensor in outputs.items()}
 
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import torch
 from tqdm import tqdm
 
+from ..portable.portable_model import evaluating
 from .encoding import Encoding
 from .executor import Outcome, execute
 from .facts import Fact
@@ -43,7 +43,8 @@ def predict(
     """One prediction an encoding, in order. They are batched by length, to spare padding."""
     order = sorted(range(len(encodings)), key=lambda index: len(encodings[index].tokens))
     found: dict[int, Prediction] = {}
-    with tqdm(desc="Answering", total=len(order), unit="question", disable=None if progress else True) as bar:
+    bar = tqdm(desc="Answering", total=len(order), unit="question", disable=None if progress else True)
+    with bar, evaluating(model):
         for start in range(0, len(order), batch_size):
             batch = order[start : start + batch_size]
             found.update(zip(batch, _predict_batch(model, processor, [encodings[i] for i in batch]), strict=True))
@@ -51,12 +52,8 @@ def predict(
     return [found[index] for index in range(len(order))]
 
 
-@torch.inference_mode()
 def _predict_batch(model: L2IForHybridQA, processor: L2IProcessor, encodings: Sequence[Encoding]) -> list[Prediction]:
-    inputs = {
-        name: tensor.to(model.device, model.dtype if tensor.is_floating_point() else None)
-        for name, tensor in processor.pad(encodings).items()
-    }
+    inputs = {name: tensor.to(model.device) for name, tensor in processor.pad(encodings).items()}
     memory = model.encode(**inputs)
     grammars = [Grammar(encoding, model.config.max_changes, model.config.nested_changes) for encoding in encodings]
     found = search(model.decoder, memory, grammars, _BEAM_WIDTH)

@@ -101,6 +101,9 @@ class L2IForHybridQA(PortableModel):
         assumption_mask: torch.Tensor | None = None,
     ) -> Memory:
         """Read the input once. Without `assumption_mask`, the tagger's own guess feeds the matching block."""
+        token_features, fact_features, fact_links = (
+            x.to(self.dtype) for x in (token_features, fact_features, fact_links)
+        )
         present = attention_mask.bool()
         in_question = token_features[..., Role.QUESTION] > 0
         inputs = {"inputs_embeds": self.get_input_embeddings()(input_ids) + self.token_features(token_features)}

@@ -1,6 +1,8 @@
-"""Model cards. One with figures stays with its model only while the weights are those that were measured."""
+"""Model cards. The package stamps those that it writes, to tell later whether their weights or words have changed."""
 
 import hashlib
+import logging
+import re
 from dataclasses import dataclass
 
 import torch
@@ -9,19 +11,44 @@ from torch import nn
 from .portable_config import PortableConfig
 
 _SAMPLED_WEIGHTS = 256
+_STAMP = re.compile(r"\n<!-- hf_l2i: weights (\w+), words (\w+) -->\s*")
+# transformers fills an empty card with this.
+_UNWRITTEN = "This model card has been automatically generated"
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Card:
+    """A card that came with a model, and the weights that it describes."""
+
     text: str
     weights: str
 
     @classmethod
     def of(cls, model: nn.Module, text: str) -> "Card":
-        return cls(text, _sample(model))
+        stamp = _STAMP.search(text)
+        return cls(text, stamp[1] if stamp else _sample(model))
 
-    def describes(self, model: nn.Module) -> bool:
-        return self.weights == _sample(model)
+
+def stamped(text: str, model: nn.Module) -> str:
+    return f"{text}\n<!-- hf_l2i: weights {_sample(model)}, words {_words(text)} -->\n"
+
+
+def card_to_write(model: nn.Module, config: PortableConfig, own: Card | None, found: str | None) -> str | None:
+    """What should take the place of the card `found` at a destination; None if that should stay."""
+    weights = _sample(model)
+    text = own.text if own and own.weights == weights else None
+    if found is not None and _UNWRITTEN not in found:
+        if (stamp := _STAMP.search(found)) is None:
+            return None
+        if stamp[2] != _words(found):
+            if stamp[1] != weights:
+                logger.warning("Warning: the edited README.md is kept, but it was written for other weights.")
+            return None
+        if stamp[1] == weights and _words(found) != _words(plain_card(config)):
+            return None
+    return text or stamped(plain_card(config), model)
 
 
 def usage(config: PortableConfig) -> str:
@@ -64,4 +91,9 @@ def _sample(model: nn.Module) -> str:
     for weight in model.parameters():
         if not weight.is_meta:
             digest.update(weight.detach().flatten()[:_SAMPLED_WEIGHTS].to("cpu", torch.float32).numpy().tobytes())
-    return digest.hexdigest()
+    return digest.hexdigest()[:16]
+
+
+def _words(card: str) -> str:
+    """A digest of the text after the metadata, which transformers rewrites."""
+    return hashlib.sha256(" ".join(_STAMP.sub(" ", card).split("\n---\n", 1)[-1].split()).encode()).hexdigest()[:16]

@@ -69,8 +69,8 @@ class PortableConfig(PreTrainedConfig):
         return settings
 
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
-        super().save_pretrained(save_directory, *args, **kwargs)
         copy_code(self.entry, save_directory)
+        super().save_pretrained(save_directory, *args, **kwargs)
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:

@@ -6,17 +6,19 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
+import torch
+from huggingface_hub import ModelCard
 from safetensors import SafetensorError
 from torch import nn
 from transformers import PreTrainedModel
+from transformers.utils import cached_file
 from transformers.utils import logging as transformers_logging
 
-from .cards import Card, plain_card
+from .cards import Card, card_to_write
 from .portable_config import PortableConfig
-from .uploads import uploading
+from .uploads import pop_upload, uploading
 
-# transformers fills an empty card with this.
-_UNWRITTEN = "This model card has been automatically generated"
+_WHERE = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +27,7 @@ class PortableModel(PreTrainedModel):
     config: PortableConfig
     encoder: Any
     accepts_loss_kwargs = False
+    supports_gradient_checkpointing = True
     _card: Card | None = None
 
     @classmethod
@@ -40,18 +43,17 @@ class PortableModel(PreTrainedModel):
             raise ValueError(f"The weights file of {name} is damaged: {error}.") from None
         if not lenient:
             _check(name, report)
-            if name is not None and (readme := Path(name, kwargs.get("subfolder") or "", "README.md")).is_file():
-                model._card = Card.of(model, readme.read_text(encoding="utf-8", errors="replace"))
+            if name is not None and (text := _fetch_card(name, kwargs)):
+                model._card = Card.of(model, text)
         return (model, report) if kwargs.get("output_loading_info") else model
 
     def save_pretrained(self, save_directory: Any, is_main_process: bool = True, *args: Any, **kwargs: Any) -> None:
-        with uploading(kwargs.get("repo_id", ""), kwargs.get("token")) if kwargs.get("push_to_hub") else nullcontext():
-            super().save_pretrained(str(save_directory), is_main_process, *args, **kwargs)
-        readme = Path(save_directory, "README.md")
-        found = readme.read_text(encoding="utf-8", errors="replace") if readme.exists() else None
-        # Any other card is the user's own.
-        if is_main_process and found in (None, self._card and self._card.text):
-            readme.write_text(self._own_card() or plain_card(self.config), encoding="utf-8")
+        upload = pop_upload(save_directory, kwargs)
+        super().save_pretrained(str(save_directory), is_main_process, *args, **kwargs)
+        if is_main_process:
+            self._write_card(Path(save_directory, "README.md"))
+            if upload:
+                self.push_to_hub(**upload)
 
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
         """Upload the weights, the code and a card. The pipeline's `push_to_hub` adds the processor or tokenizer."""
@@ -68,18 +70,35 @@ class PortableModel(PreTrainedModel):
     def resize_token_embeddings(self, *args: Any, **kwargs: Any) -> nn.Embedding:
         return self.encoder.resize_token_embeddings(*args, **kwargs)
 
-    def _own_card(self) -> str | None:
-        current = self._card and self._card.describes(self) and self._card.text != plain_card(self.config)
-        return self._card.text if self._card and current else None
+    def _write_card(self, readme: Path) -> None:
+        found = readme.read_text(encoding="utf-8", errors="replace") if readme.exists() else None
+        if card := card_to_write(self, self.config, self._card, found):
+            readme.write_text(card, encoding="utf-8")
 
     def _upload_modified_files(self, working_dir: Any, *args: Any, **kwargs: Any) -> Any:
-        # By now transformers has put the repository's card here, or an empty one.
+        # By now transformers has put the repository's card here, or an empty one, with any tags that were asked for.
         readme = Path(working_dir, "README.md")
-        found = readme.read_text(encoding="utf-8") if readme.exists() else _UNWRITTEN
-        outdated = _UNWRITTEN in found or (self._card and _body(found) == _body(self._card.text))
-        if card := self._own_card() or (outdated and plain_card(self.config)):
-            readme.write_text(card, encoding="utf-8")
+        tags = ModelCard.load(readme).data.tags or []
+        self._write_card(readme)
+        card = ModelCard.load(readme)
+        if added := [tag for tag in tags if tag not in (card.data.tags or [])]:
+            card.data.tags = [*(card.data.tags or []), *added]
+            card.save(readme)
         return super()._upload_modified_files(working_dir, *args, **kwargs)
+
+
+@contextmanager
+def evaluating(model: nn.Module) -> Iterator[None]:
+    """`Trainer` leaves a model in training mode, where dropout would change its answers."""
+    was_training = model.training
+    try:
+        if was_training:
+            model.eval()
+        with torch.inference_mode():
+            yield
+    finally:
+        if was_training:
+            model.train()
 
 
 @contextmanager
@@ -93,9 +112,12 @@ def quietly() -> Iterator[None]:
         transformers_logging.set_verbosity(verbosity)
 
 
-def _body(card: str) -> list[str]:
-    """The words after the metadata, which transformers rewrites."""
-    return card.split("\n---\n", 1)[-1].split()
+def _fetch_card(name: Any, options: dict[str, Any]) -> str | None:
+    try:
+        path = cached_file(name, "README.md", **{key: options[key] for key in _WHERE if key in options})
+    except OSError:
+        return None
+    return path and Path(path).read_text(encoding="utf-8", errors="replace")
 
 
 def _check(name: Any, report: dict[str, Any]) -> None:

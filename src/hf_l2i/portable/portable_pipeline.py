@@ -1,11 +1,10 @@
 """What both pipelines share: they save and upload all that is needed to run them."""
 
-from pathlib import Path
 from typing import Any
 
 from transformers import Pipeline
 
-from .uploads import uploading
+from .uploads import pop_upload, uploading
 
 
 class PortablePipeline(Pipeline):
@@ -18,12 +17,19 @@ class PortablePipeline(Pipeline):
     tokenizer: Any
     processor: Any
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        tokenizer = getattr(self.processor, "tokenizer", None) if self._load_processor else self.tokenizer
+        # Without its vocabulary file, transformers makes an empty tokenizer rather than fail.
+        if tokenizer is None or len(tokenizer) <= len(tokenizer.all_special_tokens):
+            raise OSError("The model has no usable tokenizer; save the encoder's beside it.")
+
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
-        if Path(save_directory).is_file():
-            raise NotADirectoryError(f"{save_directory} is a file; give a folder.")
+        upload = pop_upload(save_directory, kwargs)
         self.model.save_pretrained(save_directory, **kwargs)
-        upload = {name: kwargs[name] for name in ("push_to_hub", "repo_id", "token") if name in kwargs}
-        (self.processor if self._load_processor else self.tokenizer).save_pretrained(str(save_directory), **upload)
+        (self.processor if self._load_processor else self.tokenizer).save_pretrained(str(save_directory))
+        if upload:
+            self.push_to_hub(**upload)
 
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
         """Upload the weights, the code, the processor or tokenizer, and a card, in one commit."""

@@ -4,18 +4,22 @@ import re
 from os import PathLike
 from pathlib import Path
 
+_HEADER = "# Part of hf_l2i (Apache-2.0), saved with a checkpoint.\n"
 _IMPORT = re.compile(r"^(\s*from )(\.|\.\.portable\.)(\w+)(?= import)", re.MULTILINE)
 
 
 def copy_code(entry: Path, folder: str | PathLike[str]) -> None:
     """Write a module and all that it imports from the package as siblings, the only kind that transformers follows."""
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    waiting, copied = [entry], set()
+    waiting, sources = [entry], {}
     while waiting:
-        if (path := waiting.pop()) in copied:
+        path = waiting.pop()
+        if (copy := Path(folder, path.name)) in sources:
             continue
-        copied.add(path)
-        source = path.read_text(encoding="utf-8")
-        for _, package, module in _IMPORT.findall(source):
+        if copy.exists() and not copy.read_text(encoding="utf-8", errors="replace").startswith(_HEADER):
+            raise FileExistsError(f"The model's code would overwrite {copy}; save it in a folder of its own.")
+        sources[copy] = path.read_text(encoding="utf-8").removeprefix(_HEADER)
+        for _, package, module in _IMPORT.findall(sources[copy]):
             waiting.append((path.parent if package == "." else path.parent.parent / "portable") / f"{module}.py")
-        (Path(folder) / path.name).write_text(_IMPORT.sub(r"\1.\3", source), encoding="utf-8")
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for copy, source in sources.items():
+        copy.write_text(_HEADER + _IMPORT.sub(r"\1.\3", source), encoding="utf-8")

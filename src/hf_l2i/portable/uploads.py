@@ -2,9 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 from huggingface_hub import get_token
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
+
+_OPTIONS = ("repo_id", "token", "private", "revision", "create_pr", "commit_message", "commit_description")
+
+
+def pop_upload(folder: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """Take what is meant for `push_to_hub` out of `save_pretrained`'s options, so that the saving can come first."""
+    if Path(folder).is_file():
+        raise NotADirectoryError(f"{folder} is a file; give a folder.")
+    if not options.pop("push_to_hub", False):
+        return {}
+    return {"repo_id": Path(folder).resolve().name} | {name: options.pop(name) for name in _OPTIONS if name in options}
 
 
 @contextmanager

@@ -1,7 +1,10 @@
 """A user's labelled rows, from a JSON Lines file or from any iterable of dicts."""
 
+import difflib
 import json
-from collections.abc import Callable, Iterable, Mapping
+import logging
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +13,8 @@ from hf_l2i.decoding import read_text
 
 Rows = str | PathLike[str] | Iterable[Mapping[str, Any]]
 _Parsed = TypeVar("_Parsed")
+
+logger = logging.getLogger(__name__)
 
 
 def parse_rows(rows: Rows, parse: Callable[[Mapping[str, Any]], _Parsed]) -> list[_Parsed]:
@@ -27,7 +32,7 @@ def parse_rows(rows: Rows, parse: Callable[[Mapping[str, Any]], _Parsed]) -> lis
             row = json.loads(row) if isinstance(rows, str | PathLike) else row
             if not isinstance(row, Mapping):
                 raise TypeError("It should be an object with named fields.")
-            parsed.append(parse({name: value for name, value in row.items() if value is not None}))
+            parsed.append(parse({name: value for name, value in row.items() if not _is_null(value)}))
         except json.JSONDecodeError as error:
             raise ValueError(f"{place} is not valid JSON ({error.msg}); write one object a line.") from None
         except KeyError as error:
@@ -39,7 +44,21 @@ def parse_rows(rows: Rows, parse: Callable[[Mapping[str, Any]], _Parsed]) -> lis
     return parsed
 
 
-def check_evaluated(given: list[Any], own: list[Any]) -> None:
-    """Compare something of each example's labels, since predictions for other examples would score wrongly."""
+def _is_null(value: Any) -> bool:
+    """pandas has NaN for a missing value."""
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def check_fields(row: Mapping[str, Any], known: Sequence[str]) -> None:
+    """Other fields are welcome, but not one that looks like a slip for a field that the row lacks."""
+    absent = [name for name in known if name not in row]
+    for name in row:
+        if name not in known and (meant := difflib.get_close_matches(str(name).lower(), absent, 1, cutoff=0.8)):
+            raise ValueError(f"There is no field {name!r}; the nearest is {meant[0]!r}.")
+
+
+def are_own(given: list[Any], own: list[Any]) -> bool:
+    """Compares something of each example's labels, since predictions for other examples would score wrongly."""
     if given != own:
-        raise ValueError("These predictions are for other examples; use the evaluated data set's compute_metrics.")
+        logger.warning("Warning: these predictions are for other examples; use their own data set's compute_metrics.")
+    return given == own

@@ -11,6 +11,7 @@ import yaml
 from transformers import set_seed
 
 from hf_l2i.files import write_text
+from hf_l2i.portable.cards import stamped
 
 from .card import run_card
 from .counterfactual.job import CounterfactualJob
@@ -56,7 +57,7 @@ def train(recipe: QARecipe | CounterfactualRecipe, output: Path, data_dir: Path 
     if arguments.should_save:
         # A pickle, which `recipe.yaml` makes needless.
         (output / "training_args.bin").unlink(missing_ok=True)
-        write_text(output / "README.md", run_card(job, recipe, output.resolve().name, scores, run))
+        write_text(output / "README.md", stamped(run_card(job, recipe, output.resolve().name, scores, run), job.model))
         sizes = {name: len(records) for name, records in job.validation.items()}
         report = run | job.report() | {"validation_sizes": sizes, "validation": scores}
         write_text(output / "report.json", json.dumps(report, indent=2) + "\n")

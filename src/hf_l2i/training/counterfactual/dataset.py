@@ -16,7 +16,7 @@ from hf_l2i.dataset_scripts.semeval_files import OFFSETS
 from hf_l2i.metrics import score_detection, score_spans
 from hf_l2i.semeval import official_offsets
 
-from ..labelled_rows import Rows, check_evaluated, parse_rows
+from ..labelled_rows import Rows, are_own, check_fields, parse_rows
 from .collator import SentenceCollator
 from .examples import Example
 
@@ -56,9 +56,10 @@ class SentenceDataset(Dataset[Example]):
     def compute_metrics(self, prediction: EvalPrediction) -> dict[str, float]:
         """`Trainer`'s, when this is its `eval_dataset`: the official scores as `detection_f1`, `spans_f1` and so on."""
         own = self.collate(self._examples)
-        check_evaluated(
-            [given.tolist() for given in prediction.label_ids], [own["labels"].tolist(), own["span_labels"].tolist()]
-        )
+        if not are_own(
+            [x.tolist() for x in prediction.label_ids], [own["labels"].tolist(), own["span_labels"].tolist()]
+        ):
+            return {}
         config, pairs = self._model.config, list(zip(self._examples, self._findings(prediction), strict=True))
         scores = {}
         if config.detection_head:
@@ -84,6 +85,7 @@ class SentenceDataset(Dataset[Example]):
 
 
 def _example(row: Mapping[str, Any]) -> Example:
+    check_fields(row, ("sentence", "label", "antecedent", "consequent", *OFFSETS))
     sentence = row["sentence"]
     if not isinstance(sentence, str) or not sentence.strip():
         raise ValueError("The sentence must be text, and not empty.")
@@ -110,7 +112,7 @@ def _span(row: Mapping[str, Any], name: str) -> Span | None:
     if not isinstance(text, str):
         raise TypeError(f"The {name} must be text.")
     if f"{name}_startid" in row:
-        start, last = row[f"{name}_startid"], row[f"{name}_endid"]
+        start, last = int(row[f"{name}_startid"]), int(row[f"{name}_endid"])
         if (start, last, text) == (-1, -1, ""):
             return None
         if not 0 <= start <= last < len(sentence) or text not in ("", sentence[start : last + 1]):

@@ -91,7 +91,7 @@ class CounterfactualJob(Job):
 
     def _findings(self) -> dict[str, list[Finding]]:
         return {
-            name: shared_out(partial(find, self.model.eval(), self.preprocessor), [row["sentence"] for row in rows])
+            name: shared_out(partial(find, self.model, self.preprocessor), [row["sentence"] for row in rows])
             for name, rows in self.validation.items()
         }
 

@@ -16,10 +16,10 @@ from hf_l2i.hybrid_qa.steps import IGNORED
 from hf_l2i.metrics import score_answers
 from hf_l2i.prediction import predict_records
 
-from ..labelled_rows import Rows, check_evaluated, parse_rows
+from ..labelled_rows import Rows, are_own
 from ..processes import shared_out
 from .labels import build_labels
-from .own_rows import as_record
+from .own_rows import read_records
 from .supervision import supervise
 
 logger = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ class QuestionDataset(Dataset[Supervised]):
 
     def __init__(self, rows: Rows, model: L2IForHybridQA, processor: L2IProcessor) -> None:
         self._model, self._processor = model, processor
-        self._records = [{"uid": f"row {n}"} | record for n, record in enumerate(parse_rows(rows, as_record))]
+        self._records = read_records(rows)
         labels = build_labels(self._records)
         self.skipped = [(record["question"], reason) for record, reason in labels.skipped]
         self._examples: list[Supervised] = []
@@ -74,7 +74,8 @@ class QuestionDataset(Dataset[Supervised]):
         too. `program_accuracy` is the share of the labelled ones whose every step the network ranks first.
         """
         labels, actions = prediction.label_ids[0], prediction.predictions[-1]
-        check_evaluated((labels != IGNORED).sum(axis=1).tolist(), [len(example.actions) for example in self._examples])
+        if not are_own((labels != IGNORED).sum(axis=1).tolist(), [len(example.actions) for example in self._examples]):
+            return {}
         answers = shared_out(lambda rows: predict_records(self._model, self._processor, rows, False), self._records)
         scores: Mapping[str, Any] = score_answers(
             [{"answer": a, "scale": scale} for a, scale in answers], self._records

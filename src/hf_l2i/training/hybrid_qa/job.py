@@ -66,9 +66,7 @@ class QAJob(Job):
     def validate(self) -> dict[str, float]:
         metrics: dict[str, float] = {}
         for name, records in self.validation.items():
-            answers = shared_out(
-                partial(predict_records, self.model.eval(), self.preprocessor, progress=False), records
-            )
+            answers = shared_out(partial(predict_records, self.model, self.preprocessor, progress=False), records)
             scores = score_answers([{"answer": answer, "scale": scale} for answer, scale in answers], records)
             metrics |= {f"{name}_{metric}": scores[metric] for metric in ("exact_match", "f1")}
         return metrics
