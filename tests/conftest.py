@@ -19,6 +19,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+if "PYTEST_XDIST_WORKER" in os.environ:
+    # Threads that outnumber the cores spend their time waiting for each other.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    torch.set_num_threads(1)
+
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):

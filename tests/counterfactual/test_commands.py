@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 
 import numpy as np
 import pytest
-from samples import assert_refused
+from samples import ROOT, assert_refused
 from sentence_samples import DETECTION, HEDGED, SPANS, write_rows
 
 from hf_l2i.attention.weights import word_attention
@@ -176,3 +176,9 @@ def test_the_attention_page_is_self_contained_and_keeps_text_as_text(tiny_run, t
 def test_attention_refuses_what_it_cannot_draw(tiny_run, tmp_path, sentence, message):
     assert_refused(tiny_run("attention", sentence, "--output", tmp_path / "page.html"), message)
     assert not (tmp_path / "page.html").exists()
+
+
+def test_the_readme_shows_what_the_bundled_detector_prints(run):
+    status, out, _ = run("detect", ROOT / "examples/call.txt")
+    assert (status, out.count("\n")) == (0, 2)
+    assert out in (ROOT / "README.md").read_text(encoding="utf-8")

@@ -59,9 +59,17 @@ def test_a_sure_consequent_survives_antecedents_that_would_cover_it(tokenizer):
     [[window]] = encode(tokenizer, ["a " * 60], 192)
     tokens = list({span: index for index, span in enumerate(window.spans) if span}.values())
     logits = pointing(window, tokens[0], tokens[3], tokens[10], tokens[20])
-    logits[tokens[30:], 1] = 21
+    logits[tokens[30:], 1], logits[:, 4] = 21, 0
     spans = from_pointers(window, logits, -5)
     assert (spans.antecedent, spans.consequent) == ((0, 7), (20, 41))
+
+
+def test_the_ends_of_two_clauses_are_not_paired(tokenizer):
+    [[window]] = encode(tokenizer, ["a " * 20], 192)
+    tokens = list({span: index for index, span in enumerate(window.spans) if span}.values())
+    logits = pointing(window, tokens[0], tokens[3])
+    logits[tokens[15], 1] = 21
+    assert from_pointers(window, logits, 20).antecedent == (0, 7)
 
 
 def test_a_regression_near_zero_is_no_consequent(tokenizer):

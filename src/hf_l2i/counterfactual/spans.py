@@ -7,6 +7,9 @@ import numpy as np
 
 from .windows import Span, Window
 
+# Both were chosen on SemEval's validation split.
+_INSIDE_WEIGHT = 0.2
+_TEMPERATURE = 2
 # A token such as ")." may end a span, but the data never marks the stop as part of it.
 _LEFT_OUT = ".,;:"
 
@@ -23,14 +26,12 @@ class Spans:
 def from_pointers(window: Window, logits: np.ndarray, no_consequent_logit: float) -> Spans:
     """The likeliest pair of spans that neither overlap nor cut a word. `logits` is [tokens, 6]."""
     starts, ends = _boundaries(window)
-    scores = logits[: len(starts), :4].astype(np.float64)
-    scores -= np.logaddexp.reduce(scores, axis=0)
+    scores = logits[: len(starts)].astype(np.float64) / _TEMPERATURE
     allowed = (starts[:, None] >= 0) & (starts[:, None] < ends) & np.triu(np.ones((len(starts),) * 2, dtype=bool))
     if not allowed.any():
         return Spans()
-    # The score of each span, by its first and last token.
-    antecedents, consequents = (np.where(allowed, scores[:, k, None] + scores[:, k + 1], -np.inf) for k in (0, 2))
-    absent, present = -np.logaddexp(0, [-no_consequent_logit, no_consequent_logit])
+    antecedents, consequents = (_span_scores(*scores[:, [2 * k, 2 * k + 1, 4 + k]].T, allowed) for k in (0, 1))
+    absent, present = -np.logaddexp(0, np.array([-1, 1]) * no_consequent_logit / _TEMPERATURE)
 
     def span(first: int, last: int) -> Span:
         return int(starts[first]), int(ends[last])
@@ -57,6 +58,14 @@ def from_fractions(window: Window, fractions: np.ndarray) -> Spans:
     antecedent, consequent = ((a, b + 1) if a < b else None for a, b in (offsets[:2], offsets[2:]))
     # A regression seldom gives exactly the (0, 0) of no consequent.
     return Spans(antecedent, consequent if " " in window.sentence[start : offsets[3]] else None)
+
+
+def _span_scores(start: np.ndarray, end: np.ndarray, inside: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    """Each span's log-probability, by its first and last token. Pointers alone may pair the ends of two clauses."""
+    through = _INSIDE_WEIGHT * inside.cumsum()
+    before = through - _INSIDE_WEIGHT * inside
+    scores = np.where(allowed, (start - before)[:, None] + (end + through), -np.inf)
+    return scores - np.logaddexp.reduce(scores[allowed])
 
 
 def _best(scores: np.ndarray) -> tuple[int, int]:
