@@ -30,7 +30,7 @@ def from_pointers(window: Window, logits: np.ndarray, no_consequent_logit: float
     allowed = (starts[:, None] >= 0) & (starts[:, None] < ends) & np.triu(np.ones((len(starts),) * 2, dtype=bool))
     if not allowed.any():
         return Spans()
-    antecedents, consequents = (_span_scores(*scores[:, [2 * k, 2 * k + 1, 4 + k]].T, allowed) for k in (0, 1))
+    antecedents, consequents = (_span_scores(scores[:, columns], allowed) for columns in ([0, 1, 4], [2, 3, 5]))
     absent, present = -np.logaddexp(0, np.array([-1, 1]) * no_consequent_logit / _TEMPERATURE)
 
     def span(first: int, last: int) -> Span:
@@ -60,8 +60,9 @@ def from_fractions(window: Window, fractions: np.ndarray) -> Spans:
     return Spans(antecedent, consequent if " " in window.sentence[start : offsets[3]] else None)
 
 
-def _span_scores(start: np.ndarray, end: np.ndarray, inside: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+def _span_scores(logits: np.ndarray, allowed: np.ndarray) -> np.ndarray:
     """Each span's log-probability, by its first and last token. Pointers alone may pair the ends of two clauses."""
+    start, end, inside = logits.T
     through = _INSIDE_WEIGHT * inside.cumsum()
     before = through - _INSIDE_WEIGHT * inside
     scores = np.where(allowed, (start - before)[:, None] + (end + through), -np.inf)
