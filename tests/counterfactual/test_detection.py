@@ -86,7 +86,7 @@ def test_a_stream_is_read_only_a_little_ahead_of_its_results(tiny, monkeypatch):
     source = io.StringIO("The sun rose over the quiet harbour today. " * 100)
     leads = [source.tell() - result["end"] for result in tiny("bert").stream(source)]
     assert len(leads) == 100
-    assert max(leads) < 600
+    assert max(leads) < 700  # A chunk, the splitter's look ahead and a sentence.
 
 
 @pytest.mark.parametrize(
