@@ -11,9 +11,7 @@ from pathlib import Path
 import torch
 
 from hf_l2i.counterfactual.finding import find
-from hf_l2i.counterfactual.spans import Spans
 from hf_l2i.data import load_splits
-from hf_l2i.dataset_scripts.semeval_files import OFFSETS
 from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_detection, score_spans
 from hf_l2i.semeval import official_offsets
@@ -23,12 +21,7 @@ from hf_l2i.training.counterfactual.examples import read_marked
 def other_domains():
     examples = read_marked(Path(__file__).parent / "other_domains.txt")
     detection = [{"sentence": example.sentence, "label": int(example.counterfactual)} for example in examples]
-    spans = [
-        {"sentence": e.sentence} | dict(zip(OFFSETS, official_offsets(Spans(e.antecedent, e.consequent)), strict=True))
-        for e in examples
-        if e.counterfactual
-    ]
-    return detection, spans
+    return detection, [example.reference for example in examples if example.counterfactual]
 
 
 def measure(model, tokenizer, detection, spans):

@@ -20,7 +20,7 @@ TABLE = [
     ["Paddles", "300", "450", "—"],
     ["Total revenue", "1,500", "1,450", "800"],
     ["Interest expense", "(60)", "(40)", "(20)"],
-    ["Margin", "12.5%", "10.0%", "8.0%"],
+    ["Discount", "12.5%", "10.0%", "8.0%"],
 ]
 PARAGRAPHS = [
     "Kayak sales grew because of a warm summer. Advertising was $0.2 million and $0.1 million in 2024 and 2023.",

@@ -31,6 +31,16 @@ def test_a_file_of_questions_gives_json_lines_in_order(run):
     assert "annual plans" in why[0]
 
 
+def test_a_change_may_be_stated_exactly(run, tmp_path):
+    (tmp_path / "table.csv").write_text("(in thousands),2024,2023\nKayaks,120,95\nOars,31,47\nTotal,151,142\n")
+    ask = "ask", tmp_path / "table.csv", "What was the total in 2024?", "--change", "oars", "2024", "$0.05m"
+    assert "Changed:  Oars, 2024: 31 -> 50\nFollows:  Total, 2024: 151 -> 170\n" in run(*ask)[1]
+    assert json.loads(run(*ask, "--no-recompute", "--json")[1])["answer"] == 151
+    assert json.loads(run(*ask, "--threshold", "1", "--json")[1])["answer"] is None
+    assert_refused(run(*ask, "--change", "Oar", "2023", "5"), 'the nearest is "Oars"')
+    assert_refused(run(*ask, "--threshold", "2"), "between 0 and 1")
+
+
 def test_no_answer_is_no_error(run, tmp_path):
     (tmp_path / "table.csv").write_text("Name,Role\nKayaks,boat\n")
     status, out, err = run("ask", tmp_path / "table.csv", "--json", "What were kayaks in 2024?")

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from transformers import AutoTokenizer, PreTrainedTokenizerBase
 
 from .portable.portable_model import quietly
+from .portable.portable_pipeline import has_vocabulary
 
 _Loaded = TypeVar("_Loaded")
 
@@ -34,9 +35,8 @@ def cached_first(load: Callable[..., _Loaded], name: str, **options: Any) -> _Lo
 
 
 def load_tokenizer(name: str) -> PreTrainedTokenizerBase:
-    # With a model's config at hand but not its vocabulary, transformers makes an empty tokenizer rather than fail.
+    # The cache may hold a model's config but not its vocabulary.
     for load in (partial(cached_first, AutoTokenizer.from_pretrained), AutoTokenizer.from_pretrained):
-        tokenizer = load(name)
-        if len(tokenizer) > len(tokenizer.all_special_tokens):
+        if has_vocabulary(tokenizer := load(name)):
             return tokenizer
     raise FileNotFoundError(f"{name} has no vocabulary.")

@@ -18,6 +18,7 @@ from .hybrid_qa.modeling_l2i import L2IForHybridQA
 from .hybrid_qa.pipeline_l2i import HypotheticalQAPipeline
 from .hybrid_qa.processing_l2i import L2IProcessor
 from .portable.cards import Card, stamped
+from .portable.portable_pipeline import has_vocabulary
 
 QA, DETECTION = L2IConfig.pipeline_task, AttnCNNConfig.pipeline_task
 _CARDS = Path(__file__).parent / "model_cards"
@@ -66,8 +67,12 @@ def load_model(task: str, name: str | Path | None) -> tuple[Any, Any]:
         raise ValueError(f"{name} does not hold an {model_class.__name__} model.")
     model = model_class.from_pretrained(name)
     try:
-        tokenizer = load_tokenizer(str(name))
-        return model, L2IProcessor.from_pretrained(name) if task == QA else tokenizer
+        if task != QA:
+            return model, load_tokenizer(str(name))
+        processor = L2IProcessor.from_pretrained(name)
+        if not has_vocabulary(processor.tokenizer):
+            raise FileNotFoundError(f"{name} has no vocabulary.")
+        return model, processor
     except (OSError, ValueError) as error:
         kind = "processor" if task == QA else "tokenizer"
         raise OSError(f"{name} has no usable {kind}; save it beside the model.") from error

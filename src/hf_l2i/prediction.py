@@ -1,9 +1,10 @@
 """Answers every question of a data set, in the official submission's form."""
 
 import logging
+import math
 from collections.abc import Sequence
 
-from .hybrid_qa.answering import predict
+from .hybrid_qa.answering import Query, predict
 from .hybrid_qa.modeling_l2i import L2IForHybridQA
 from .hybrid_qa.processing_l2i import L2IProcessor
 from .records import Record, with_documents
@@ -13,15 +14,30 @@ logger = logging.getLogger(__name__)
 
 
 def predict_records(
-    model: L2IForHybridQA, processor: L2IProcessor, records: Sequence[Record], progress: bool = True
+    model: L2IForHybridQA,
+    processor: L2IProcessor,
+    records: Sequence[Record],
+    progress: bool = True,
+    recompute: bool = True,
 ) -> list[Submitted]:
-    """One answer a record, in order. Only the table, the paragraphs and the question are read."""
-    encodings = {}
+    """One answer a record, in order."""
+    return [answer for answer, _ in predict_with_odds(model, processor, records, progress, recompute)]
+
+
+def predict_with_odds(
+    model: L2IForHybridQA,
+    processor: L2IProcessor,
+    records: Sequence[Record],
+    progress: bool = True,
+    recompute: bool = True,
+) -> list[tuple[Submitted, float]]:
+    """Each answer with its uncalibrated log-odds. Only the table, the paragraphs and the question are read."""
+    queries = {}
     for index, (record, document) in enumerate(with_documents(records)):
         try:
-            encodings[index] = processor.encode(document, record["question"])
+            queries[index] = Query(processor.encode(document, record["question"]), recompute=recompute, insists=True)
         except ValueError as error:
             logger.warning("Question %s gets an empty answer. %s", record["uid"], error)
-    predictions = predict(model, processor, list(encodings.values()), progress=progress)
-    outcomes = {index: prediction.outcome for index, prediction in zip(encodings, predictions, strict=True)}
-    return [submitted(outcomes.get(index)) for index in range(len(records))]
+    predictions = predict(model, processor, list(queries.values()), progress=progress)
+    answers = {i: (submitted(found.outcome), found.log_odds) for i, found in zip(queries, predictions, strict=True)}
+    return [answers.get(index, (submitted(None), -math.inf)) for index in range(len(records))]

@@ -9,7 +9,7 @@ from typing import Any
 
 from .hybrid_qa.quantities import plain
 
-_EVIDENCE_SHOWN = 8
+_EVIDENCE_SHOWN, _CHANGES_SHOWN = 8, 12
 # Underlined and bold as in the paper, and yellow and cyan.
 _SPAN_STYLES = {"antecedent": ("[", "]", "4;33"), "consequent": ("{", "}", "1;36")}
 
@@ -26,8 +26,11 @@ def render_result(result: Mapping[str, Any]) -> str:
     lines = [("Answer", _answer(result["answer"], result["scale"]))]
     if result["changes"] and result["baseline"] is not None:
         lines.append(("Without", f"{_answer(result['baseline'], result['scale'])} (as reported)"))
-    for change in result["changes"]:
-        lines.append(("Changed", f"{_place(change)}: {_number(change['old'])} -> {_number(change['new'])}"))
+    read = {item["id"] for item in result["evidence"]}
+    shown = [c for n, c in enumerate(result["changes"]) if n < _CHANGES_SHOWN or c["id"] in read][: 2 * _CHANGES_SHOWN]
+    lines += map(_change, shown)
+    if len(shown) < len(result["changes"]):
+        lines.append(("Changed", f"and {len(result['changes']) - len(shown)} more"))
     changed = {change["id"] for change in result["changes"]}
     used = [item for item in result["evidence"] if item["value"] is not None and item["id"] not in changed]
     lines += [("Used", f"{_place(item)}: {_number(item['value'])}") for item in used[:_EVIDENCE_SHOWN]]
@@ -79,6 +82,14 @@ def _answer(answer: float | list[str], scale: str) -> str:
     if isinstance(answer, list):
         return "; ".join(answer) + (f" ({scale})" if scale else "") if answer else "none of them"
     return _number(answer) + {"": "", "percent": "%"}.get(scale, f" {scale}")
+
+
+def _change(change: Mapping[str, Any]) -> tuple[str, str]:
+    old = f"{_place(change)}: {_number(change['old'])}"
+    if change["old"] == change["new"]:
+        return "Held", old
+    new = round(change["new"], 4) if abs(change["new"]) >= 1 else float(f"{change['new']:.4g}")
+    return "Follows" if change["cause"] == "recomputed" else "Changed", f"{old} -> {_number(new)}"
 
 
 def _number(value: float) -> str:

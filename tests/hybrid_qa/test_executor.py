@@ -98,6 +98,10 @@ def test_a_tie_names_both():
         (KAYAKS_24, Op.PERCENT_INC, "10%", 1320),
         (KAYAKS_24, Op.PERCENT_DEC, "10%", 1080),
         (MARGIN_24, Op.ADD, "50 bps", 13),
+        (MARGIN_24, Op.PERCENT_INC, "2 percentage points", 14.5),
+        (MARGIN_24, Op.PERCENT_DEC, "2 points", 10.5),
+        (KAYAKS_24, Op.SWAP, "1.3m", 1300),
+        (KAYAKS_24, Op.SWAP, "1,300k", 1300),
         (INTEREST_24, Op.SWAP, "+75", 75),
         (KAYAKS_24, Op.SWAP, "negative $1 million", -1000),
         (INTEREST_24, Op.SWAP, "(75)", -75),
@@ -127,6 +131,8 @@ def table(*rows):
     [
         (INTEREST_24, Op.ADD, "10", -70, "negative cost"),
         (INTEREST_24, Op.SWAP, "75", -75, "negative cost"),
+        (MARGIN_24, Op.PERCENT_INC, "10%", 13.75, "share of the rate"),
+        (MARGIN_24, Op.ADD, "0.5%", 13, "percentage points"),
         (KAYAKS_24, Op.MINUS, "$5,000", 1195, "read as 5 thousand"),
     ],
 )

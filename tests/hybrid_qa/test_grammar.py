@@ -17,7 +17,7 @@ QUESTION = "What would kayaks be if advertising in 2024 rose by 5%?"
 @given(st.randoms(use_true_random=False), st.booleans())
 def test_any_walk_ends_in_a_program_that_spells_the_same_walk(processor, rng, paper):
     view = View(DOCUMENT.table.rows, DOCUMENT.sentences)
-    grammar = Grammar(processor.encode(DOCUMENT, QUESTION, view), 1 if paper else 4, not paper)
+    grammar = Grammar(processor.encode(DOCUMENT, QUESTION, view), 1 if paper else 4, not paper, not paper)
     draft = Draft()
     while draft.program is None:
         allowed = grammar.allowed(draft)

@@ -4,7 +4,7 @@ from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_23, PADDLES_24
 from transformers import AutoConfig
 
 from hf_l2i import L2IConfig, L2IForHybridQA
-from hf_l2i.hybrid_qa.answering import predict
+from hf_l2i.hybrid_qa.answering import Query, predict
 from hf_l2i.hybrid_qa.facts import question_facts
 from hf_l2i.hybrid_qa.programs import Change, Op, Program, Span, call
 from hf_l2i.hybrid_qa.results import result
@@ -37,7 +37,7 @@ def test_overfits_two_changes_and_a_nested_program(tiny_model, processor, exampl
         optimizer.step()
         optimizer.zero_grad()
     encodings = [example.grammar.encoding for example in examples]
-    what_if, why = predict(tiny_model.eval(), processor, encodings)
+    what_if, why = predict(tiny_model.eval(), processor, list(map(Query, encodings)))
     assert what_if.program == PROGRAM
     assert what_if.assumption == set(encodings[0].positions("q", *ASSUMPTION[0]))
     assert not why.assumption

@@ -47,10 +47,27 @@ def test_shows_its_working(qa):
     assert json.loads(json.dumps(result)) == result
     assert (result["baseline"], result["formula"]) == (200, "1300 - 1000")
     assert [(c["id"], c["row"], c["old"], c["new"], c["cause"]) for c in result["changes"]] == [
-        ("r3c1", "Kayaks", 1200, 1300, "assumed")
+        ("r3c1", "Kayaks", 1200, 1300, "assumed"),
+        ("r5c1", "Total revenue", 1500, 1600, "recomputed"),
     ]
     assert [item["id"] for item in result["evidence"]] == ["r3c1", "r3c2"]
     assert 0.5 < result["score"] <= 1
+
+
+def test_stated_changes_take_the_place_of_words(qa):
+    changes = [{"row": "Paddles", "column": "2024", "new": 500}]
+    result = qa(table=TABLE, question="What was total revenue in 2024?", changes=changes)
+    assert (result["answer"], result["baseline"], result["warnings"]) == (1700, 1500, [])
+    corrected = qa(table=TABLE, question=CHANGE, changes=[{"id": "r3c1", "new": 1900}])
+    assert (corrected["answer"], corrected["warnings"]) == (900, [])
+    assert qa(table=TABLE, question=CHANGE, changes=[])["answer"] == 200
+
+
+def test_options_may_be_set_for_a_call_or_for_the_pipeline(qa):
+    assert qa(table=TABLE, question=CHANGE, threshold=1)["answer"] is None
+    stale = type(qa)(model=qa.model, processor=qa.processor, recompute=False)
+    assert len(stale(table=TABLE, question=CHANGE)["changes"]) == 1
+    assert len(stale(table=TABLE, question=CHANGE, recompute=True)["changes"]) == 2
 
 
 def test_has_at_most_40m_parameters(qa):
@@ -112,6 +129,8 @@ def test_a_long_table_is_narrowed_with_a_warning(qa):
         ({"table": [["1"] * 400] * 400}, ValueError, "limit of 100,000"),
         ({"table": [[f"Shop {n}" for n in range(400)], ["1"] * 400]}, ValueError, "too wide"),
         ({"text": "a" * 1_000_001}, ValueError, "limit of 1,000,000"),
+        ({"threshold": 40}, ValueError, "between 0 and 1"),
+        ({"recompute": "no"}, TypeError, "True or False"),
         ({"context": "text"}, TypeError, "Unknown argument 'context'"),
     ],
 )

@@ -1,13 +1,16 @@
 """What the user is told, given the programs that the search found."""
 
+import math
 from decimal import Decimal
 
 import pytest
-from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_22, PADDLES_23, TOTAL_24
+from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_22, PADDLES_23, TABLE, TOTAL_24
 
-from hf_l2i.hybrid_qa.answering import choose
+from hf_l2i import L2IConfig
+from hf_l2i.hybrid_qa.answering import Prediction, Query, choose
+from hf_l2i.hybrid_qa.documents import Document
 from hf_l2i.hybrid_qa.facts import question_facts
-from hf_l2i.hybrid_qa.programs import Change, Op, Program, call
+from hf_l2i.hybrid_qa.programs import Change, Op, Program, Span, call
 from hf_l2i.hybrid_qa.results import result
 from hf_l2i.hybrid_qa.search import Candidate
 
@@ -15,11 +18,20 @@ QUESTION = "What would revenue be if kayaks were 1,400 and paddles 77?"
 SWAP_KAYAKS = Change(KAYAKS_24, (call(Op.SWAP, question_facts(QUESTION)[0]),))
 
 
-def shown(processor, *candidates, assumption="if kayaks were 1,400", question=QUESTION):
-    encoding = processor.encode(DOCUMENT, question)
+def shown(
+    processor,
+    *candidates,
+    assumption="if kayaks were 1,400",
+    question=QUESTION,
+    document=DOCUMENT,
+    threshold=0,
+    recompute=True,
+):
+    encoding = processor.encode(document, question)
     start = question.index(assumption)
     tagged = frozenset(encoding.positions("q", start, start + len(assumption)))
-    return result(choose(encoding, [Candidate(*candidate) for candidate in candidates], tagged))
+    prediction = choose(Query(encoding, recompute=recompute), [Candidate(*pair) for pair in candidates], tagged)
+    return result(prediction, prediction.probability, threshold)
 
 
 def test_programs_that_agree_pool_their_probability(processor):
@@ -72,7 +84,62 @@ def test_warns_of_an_answer_that_may_be_to_another_question(processor, question,
     assert warning in given
 
 
-def test_warns_of_a_total_that_did_not_follow(processor):
-    for node in (TOTAL_24, call(Op.RATIO, KAYAKS_24, TOTAL_24)):
-        (warning,) = shown(processor, (Program(node, changes=(SWAP_KAYAKS,)), 1))["warnings"]
-        assert "totals are not recomputed" in warning
+def test_abstains_under_the_threshold(processor):
+    candidate = Program(KAYAKS_24, changes=(SWAP_KAYAKS,)), 0.6
+    assert shown(processor, candidate, threshold=0.6)["answer"] == 1400
+    answer = shown(processor, candidate, threshold=0.7)
+    assert (answer["answer"], answer["changes"]) == (None, [])
+    assert "unsure (score 0.60, under the threshold of 0.7)" in answer["warnings"][0]
+
+
+def test_abstains_when_something_is_more_likely_absent_than_not(processor):
+    absent = Program(KAYAKS_24, absent=Span("q", 11, 18, "revenue"))
+    found = Program(KAYAKS_24, changes=(SWAP_KAYAKS,))
+    assert shown(processor, (found, 0.5), (absent, 0.4))["answer"] == 1400
+    answer = shown(processor, (found, 0.4), (absent, 0.3), (absent, 0.2))
+    assert answer["answer"] is None
+    assert '"revenue", which was not found' in answer["warnings"][0]
+
+
+def test_the_score_is_calibrated_on_its_log_odds(processor):
+    prediction = Prediction(Query(processor.encode(DOCUMENT, QUESTION)), frozenset(), probability=0.9)
+    assert prediction.score(L2IConfig()) == pytest.approx(0.9)
+    assert prediction.score(L2IConfig(score_slope=0.5, score_shift=math.log(2))) == pytest.approx(6 / 7)
+
+
+def test_a_total_follows_unless_told_not_to(processor):
+    candidate = Program(TOTAL_24, changes=(SWAP_KAYAKS,)), 1
+    answer = shown(processor, candidate)
+    assert (answer["answer"], answer["baseline"], answer["warnings"]) == (1700, 1500, [])
+    assert [(c["row"], c["new"], c["cause"], c["formula"]) for c in answer["changes"]] == [
+        ("Kayaks", 1400, "assumed", "1400"),
+        ("Total revenue", 1700, "recomputed", "1400 + 300"),
+    ]
+    stale = shown(processor, candidate, recompute=False)
+    assert (stale["answer"], len(stale["changes"])) == (1500, 1)
+    assert "totals were not recomputed" in stale["warnings"][0]
+
+
+def test_says_when_the_assumption_does_not_affect_the_answer(processor):
+    answer = shown(processor, (Program(KAYAKS_23, changes=(SWAP_KAYAKS,)), 1))
+    assert (answer["answer"], answer["warnings"]) == (1000, ["The assumption does not affect the answer."])
+
+
+def test_warns_that_the_parts_of_a_changed_total_stay(processor):
+    program = Program(call(Op.RATIO, KAYAKS_24, TOTAL_24), changes=(Change(TOTAL_24, SWAP_KAYAKS.steps),))
+    (warning,) = shown(processor, (program, 1))["warnings"]
+    assert "its parts were not" in warning
+
+
+@pytest.mark.parametrize(
+    ("label", "cells", "asked", "warning"),
+    [
+        ("Gross margin", ["41.0%", "37.5%", "35.2%"], False, 'No formula is known for "Gross margin'),
+        ("Gross margin", ["41.0%", "37.5%", "35.2%"], True, "no formula is known"),
+        ("Total assets", ["9,107", "8,311", "7,703"], True, "no formula is known"),
+    ],
+)
+def test_warns_of_a_dependent_row_with_no_formula(processor, label, cells, asked, warning):
+    document = Document([*TABLE, [label, *cells]])
+    program = Program(document.cells[-3] if asked else KAYAKS_24, changes=(SWAP_KAYAKS,))
+    assert warning in shown(processor, (program, 1), document=document)["warnings"][0]

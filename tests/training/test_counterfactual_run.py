@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from functools import partial
 
 import pytest
 import torch
@@ -8,7 +9,7 @@ from sentence_samples import SPANS
 
 import hf_l2i
 from hf_l2i.cli import main
-from hf_l2i.training.counterfactual.calibration import calibrate
+from hf_l2i.training.calibration import platt
 from hf_l2i.training.counterfactual.examples import EVERYDAY, Example, from_records, read_marked
 from hf_l2i.training.counterfactual.negatives import hardest_first
 from hf_l2i.training.counterfactual.stream import SentenceStream
@@ -23,7 +24,8 @@ def train(encoders, data_dir):
     settings = [f"encoder={encoders('bert')}", "steps=4", "checkpoint_steps=2", "batch_size=4", "precision=fp32"]
     settings += ["lora_rank=2", "frozen_layers=1", "hard_negatives=1", "model.head_size=32", "model.cnn_channels=4"]
 
-    def run(output, *more):
+    def run(output, *more, **named):
+        more = *more, *(f"{name}={value}" for name, value in named.items())
         overrides = [part for setting in (*settings, *more) for part in ("--set", setting)]
         return main(["train", "counterfactual-base", "--output", str(output), "--data-dir", str(data_dir), *overrides])
 
@@ -49,6 +51,8 @@ def test_adapters_are_merged_and_frozen_layers_stay(train, encoders, tmp_path):
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(train, tmp_path, monkeypatch):
+    # The average begins before the interruption.
+    train = partial(train, averaged_share=0.75)
     assert train(tmp_path / "whole") == 0
     step, steps = RecipeTrainer.training_step, []
 
@@ -127,12 +131,21 @@ def test_every_epoch_has_the_hard_negatives_and_the_others_take_turns():
 
 def test_calibration_recovers_the_true_odds():
     torch.manual_seed(0)
-    head, inputs = torch.nn.Linear(1, 1), torch.randn(5000, 1)
-    head.load_state_dict({"weight": torch.tensor([[6.0]]), "bias": torch.tensor([3.0])})
-    labels = torch.bernoulli(torch.sigmoid(2 * inputs[:, 0] - 1)).int().tolist()
-    logits = calibrate(head, head(inputs)[:, 0].tolist(), labels)
-    assert (head.weight.item(), head.bias.item()) == pytest.approx((2, -1), abs=0.15)
-    assert logits == pytest.approx(head(inputs)[:, 0].tolist(), abs=1e-4)
+    inputs = torch.randn(5000)
+    labels = torch.bernoulli(torch.sigmoid(2 * inputs - 1)).int().tolist()
+    slope, shift = platt((6 * inputs + 3).tolist(), labels)
+    assert (6 * slope, 3 * slope + shift) == pytest.approx((2, -1), abs=0.15)
+
+
+def test_a_run_ends_on_the_mean_of_its_last_weights(train, tmp_path):
+    settings = *DIRECT, "checkpoint_steps=1", "calibrate=false", "warmup=0"
+    for share in (0, 0.5):
+        assert train(tmp_path / str(share), *settings, f"averaged_share={share}") == 0
+    third, fourth = (load_file(tmp_path / f"0/checkpoint-{step}/model.safetensors") for step in (3, 4))
+    assert not torch.equal(third["detection_head.weight"], fourth["detection_head.weight"])
+    mean = {name: (third[name] + tensor) / 2 for name, tensor in fourth.items() if tensor.is_floating_point()}
+    saved = load_file(tmp_path / "0.5/model.safetensors")
+    torch.testing.assert_close({name: saved[name] for name in mean}, mean)
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,22 @@
 import random
+import re
 from collections import Counter
 
+import pytest
 from samples import DOCUMENT, KAYAKS_23, KAYAKS_24
 
 from hf_l2i import L2IConfig
 from hf_l2i.hybrid_qa.executor import execute
 from hf_l2i.hybrid_qa.facts import Fact
-from hf_l2i.hybrid_qa.programs import Op, Program, call, leaves
-from hf_l2i.training.hybrid_qa.assumptions import imagine
+from hf_l2i.hybrid_qa.programs import DERIVING_OPERATORS, Call, Op, Program, call, leaves, walk
+from hf_l2i.hybrid_qa.words import stems
 from hf_l2i.training.hybrid_qa.examples import Example
-from hf_l2i.training.hybrid_qa.questions import write_question
+from hf_l2i.training.hybrid_qa.generation.charts import Chart
+from hf_l2i.training.hybrid_qa.generation.composing import Request, compose
+from hf_l2i.training.hybrid_qa.generation.phrasing import TEMPLATES, held_out_families, read_sections
+from hf_l2i.training.hybrid_qa.generation.reports import draw_report
 from hf_l2i.training.hybrid_qa.stream import TrainingStream
+from hf_l2i.training.hybrid_qa.supervision import supervise
 
 BASE = Example(
     DOCUMENT,
@@ -19,56 +25,100 @@ BASE = Example(
 )
 
 
-def draws(count, **options):
-    return list(filter(None, (imagine(BASE, random.Random(seed), **options) for seed in range(count))))
+def draws(count, chart=None, base=None, **request):
+    rngs = map(random.Random, range(count))
+    return list(filter(None, (compose(chart or draw_report(rng), rng, Request(**request), base) for rng in rngs)))
 
 
-def test_each_premise_is_written_inside_the_assumption():
-    examples = draws(400)
-    assert len(examples) > 380
-    for example in examples:
-        ((start, end),) = example.assumption
-        assert example.program.answer == BASE.program.answer
-        assert execute(example.program, DOCUMENT).changes
-        assert "change in kayaks" not in example.question[start:end]
-        for fact in leaves(example.program):
+@pytest.fixture(scope="module")
+def invented():
+    return draws(500)
+
+
+def test_each_premise_is_written_inside_the_assumption(invented):
+    assert len(invented) > 450
+    for example in invented:
+        assert execute(example.program, example.document).changes
+        assert not re.search(r"[\ue000-\ue0ff@\[\]{}|<>]", example.question)
+        changes = Program(KAYAKS_24, changes=example.program.changes)
+        for fact in leaves(changes):
             if isinstance(fact, Fact) and fact.source == "question":
                 assert example.question[fact.start : fact.end] == fact.text
-                assert start <= fact.start < fact.end <= end
+                assert any(start <= fact.start < fact.end <= end for start, end in example.assumption)
 
 
-def test_a_single_change_names_its_year():
-    for example in draws(200, max_changes=1, nested=False):
+def test_a_data_sets_question_keeps_its_program():
+    examples = draws(200, Chart(DOCUMENT), BASE)
+    assert len(examples) > 190
+    for example in examples:
+        assert example.program.answer == BASE.program.answer
+        assert not any("change in kayaks" in example.question[start:end] for start, end in example.assumption)
+
+
+def test_the_papers_kind_of_change_is_one_step_that_names_its_year():
+    for example in draws(200, Chart(DOCUMENT), BASE, max_changes=1, nested=False):
         (change,) = example.program.changes
         ((start, end),) = example.assumption
         assert len(change.steps) == 1
-        assert str(change.target.period)[2:] in example.question[start:end], example.question
+        assert re.search(f"{change.target.period % 100}|year", example.question[start:end]), example.question
 
 
-def test_assumptions_vary():
-    examples = draws(400)
-    changes = [change for example in examples for change in example.program.changes]
-    operators = Counter(step.op for change in changes for step in change.steps)
-    assert set(operators) == {Op.SWAP, Op.ADD, Op.MINUS, Op.MULTIPLY, Op.DIVISION, Op.PERCENT_INC, Op.PERCENT_DEC}
-    assert len(changes) > len(examples)
-    assert operators.total() > len(changes)
-    assert len({example.question for example in examples}) > 0.95 * len(examples)
+def test_assumptions_vary(invented):
+    changes = [change for example in invented for change in example.program.changes]
+    assert {step.op for change in changes for step in change.steps} == set(DERIVING_OPERATORS) - {Op.SWAP_MIN_NUM}
+    assert {len(change.steps) for change in changes} >= {0, 1, 2}
+    assert any(isinstance(change.target, Call) for change in changes)
+    assert len({example.question for example in invented}) == len(invented)
+    causes = Counter(execute(example.program, example.document).changes[-1].cause for example in invented)
+    assert causes["recomputed"] > len(invented) / 2
+    operators = {node.op for example in invented for node in walk(example.program.answer) if isinstance(node, Call)}
+    assert operators >= {Op.RATIO, Op.TIMES, Op.SUM, Op.AVERAGE, Op.LARGEST, Op.ABOVE, Op.COUNT}
 
 
-def test_written_questions_are_in_the_grammar(processor):
-    written = list(filter(None, (write_question(DOCUMENT, random.Random(seed), True) for seed in range(200))))
-    assert len(written) > 100
-    for question in written:
-        example = question.example
-        assert processor.supervise(
-            processor.encode(DOCUMENT, example.question), example.program, [], L2IConfig()
-        ).actions
+def test_generated_examples_are_in_the_grammar(invented, processor):
+    examples = [*invented[:150], *draws(60, unanswerable=True), *draws(60, Chart(DOCUMENT), max_changes=0)]
+    # The tiny vocabulary spells most words out, so only short questions fit.
+    short = [example for example in examples if len(example.question) < 130]
+    assert len(short) > 130
+    for example in short:
+        assert supervise(example, processor, L2IConfig(), random.Random(0)).actions
+
+
+def test_an_unanswerable_question_quotes_what_the_document_lacks():
+    examples = draws(200, unanswerable=True)
+    assert len(examples) > 100
+    for example in examples:
+        absent, table = example.program.absent, example.document.table
+        assert example.question[absent.start : absent.end] == absent.text
+        assert not stems(absent.text) <= stems(" ".join(c.text for row in table.rows for c in row.cells_with_headings))
+
+
+@pytest.mark.parametrize(
+    ("family", "marks"),
+    [
+        ("scenario", "in a scenario|in the event|in a world|on the premise|hypothesis"),
+        ("indirect", "curious about|wondering"),
+    ],
+)
+def test_a_held_out_family_is_written_only_on_request(invented, family, marks):
+    assert family in held_out_families()
+    assert not any(re.search(marks, example.question.lower()) for example in invented)
+    assert any(re.search(marks, example.question.lower()) for example in draws(40, family=family))
+
+
+def test_every_template_is_well_formed():
+    lines = [pair for path in TEMPLATES.glob("*.txt") for pair in read_sections(path)]
+    sections = {section for section, _ in lines}
+    for _, line in lines:
+        assert line.count("[") == line.count("]"), line
+        assert line.count("{") == line.count("}"), line
+        assert set(re.findall(r"@([a-z_]+)", line)) <= sections, line
 
 
 def test_the_stream_depends_only_on_the_index_and_the_seed(processor):
     def read(seed, indices):
-        mix = {"imagined_arithmetic": 1, "span": 1}
-        stream = TrainingStream([BASE], processor, L2IConfig(), mix, 200, 2, 0.5, seed)
+        mix = {"imagined_arithmetic": 1, "imagined_invented": 1, "span": 1}
+        stream = TrainingStream([BASE], processor, L2IConfig(), mix, 200, 2, 0.5, 0.1, seed)
         return {index: stream[index].grammar.encoding.question for index in indices}
 
     whole = read(0, range(200))

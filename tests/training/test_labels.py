@@ -97,6 +97,14 @@ def test_a_total_that_moves_is_swap_min_num(label):
     assert (step.op, step.arguments[0].value, step.arguments[1]) == (Op.SWAP_MIN_NUM, Decimal(1700), TOTAL_24)
 
 
+def test_a_change_under_the_total_that_is_asked_for_is_found(label):
+    change = question("f", "What was the change in total revenue in 2024?", 50, "arithmetic", "1,500-1,450", "thousand")
+    text = change["question"][:-1] + " if paddles in 2024 were 380?"
+    what_if = question("h", text, 130, "counterfactual", "1,200+380-1,450", "thousand", rel_question="1")
+    (change,) = label(change, what_if).examples[-1][1].program.changes
+    assert (change.target.id, change.steps[0].op) == ("r4c1", Op.SWAP)
+
+
 @pytest.mark.parametrize("text", ["", "2**999", "__import__('os')", "1 +", "n0 + 1", "(1)(2)", "(" * 300, "a##b"])
 def test_only_arithmetic_parses(text):
     assert parse_derivation(text) is None

@@ -54,6 +54,13 @@ def test_a_resumed_run_ends_as_an_unbroken_one(train, tmp_path, monkeypatch):
     torch.testing.assert_close(*(load_file(tmp_path / name / "model.safetensors") for name in ("whole", "broken")))
 
 
+def test_the_calibration_is_saved(train, tmp_path, monkeypatch):
+    monkeypatch.setattr("hf_l2i.training.hybrid_qa.job.platt", lambda odds, right: (len(odds), -len(right)))
+    assert train(tmp_path / "run", "steps=1") == 0
+    config = hf_l2i.L2IConfig.from_pretrained(tmp_path / "run")
+    assert (config.score_slope, config.score_shift) == (3, -3)
+
+
 def test_uses_tat_hqa_train_when_it_is_there(train, data_dir, tmp_path, capsys):
     write_reports(data_dir / "tat_hqa/tatqa_and_hqa_dataset_train.json", FACTUAL + HYPOTHETICAL)
     assert train(tmp_path / "run", "mix={labelled: 1}", "steps=1") == 0

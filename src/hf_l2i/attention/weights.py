@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import torch
 from transformers import PreTrainedTokenizerBase
 
 from hf_l2i.counterfactual.finding import Finding, find
 from hf_l2i.counterfactual.windows import Span, encode, pad
+from hf_l2i.portable.portable_model import evaluating
 
 _WORD = re.compile(r"\w+(?:['’]\w+|(?<=\d)[.,]\d+|[\u0300-\u036f]\w*)*|[^\w\s]+")
 
@@ -47,7 +47,7 @@ def word_attention(model: Any, tokenizer: PreTrainedTokenizerBase, sentence: str
         raise ValueError("The sentence has no words.")
     membership = (np.array(owners)[:, None] == np.array([*read, len(words)])).astype(np.float32)
     averaging = membership[:, :-1] / membership[:, :-1].sum(axis=0)
-    with torch.inference_mode():
+    with evaluating(model):
         attentions = model(**pad([window], tokenizer.pad_token_id or 0), output_attentions=True).attentions
     layers = {
         number: averaging.T @ weights[0].float().numpy() @ membership

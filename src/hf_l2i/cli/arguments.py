@@ -11,6 +11,7 @@ from . import commands, tasks
 
 _DATA_SETS = ("tat_hqa", "tat_qa", "semeval2020_task5")
 _MODEL = "a model's folder or Hub id (default: the bundled model)"
+_NO_RECOMPUTE = "leave totals as reported when one of their parts changes"
 _DATA_DIR = "a folder with the upstream files (default: download them)"
 
 
@@ -39,6 +40,15 @@ def parser() -> argparse.ArgumentParser:
     question.required = False
     ask.add_argument("--questions", type=Path, metavar="FILE", help="a file with one question a line")
     ask.add_argument("--text", type=Path, metavar="FILE", help="the text that goes with the table")
+    ask.add_argument(
+        "--change",
+        action="append",
+        nargs=3,
+        metavar=("ROW", "COLUMN", "NEW"),
+        help="set a cell exactly, in place of an assumption in words; may be repeated",
+    )
+    ask.add_argument("--threshold", type=float, metavar="SCORE", help="the least score of an answer, from 0 to 1")
+    ask.add_argument("--no-recompute", action="store_true", help=_NO_RECOMPUTE)
     ask.add_argument("--json", action="store_true", help="print each result as one line of JSON")
     ask.add_argument("--model", help=_MODEL)
 
@@ -64,6 +74,7 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("task", choices=tasks.TASKS)
     predict.add_argument("input", type=Path, metavar="INPUT", help="TAT-QA's JSON, or SemEval's CSV")
     predict.add_argument("--output", type=Path, required=True, metavar="FILE", help="the submission to write")
+    predict.add_argument("--no-recompute", action="store_true", help=_NO_RECOMPUTE)
     predict.add_argument("--model", help=_MODEL)
 
     score = command(tasks.score, "Score a submission as the official scorer does, in percentages.")

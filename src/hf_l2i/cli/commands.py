@@ -7,10 +7,11 @@ import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
 
 from hf_l2i.decoding import open_stream, read_text
 from hf_l2i.files import check_output, write_text
-from hf_l2i.hybrid_qa.inputs import check_question, check_source
+from hf_l2i.hybrid_qa.inputs import check_question, check_source, check_threshold
 from hf_l2i.readers import read_csv, read_questions
 from hf_l2i.rendering import printable, render_result, render_sentence
 from hf_l2i.training.recipe import bundled_recipes, load_recipe
@@ -28,11 +29,16 @@ def ask(arguments: Namespace) -> None:
     table = read_csv(arguments.table)
     text = read_text(arguments.text) if arguments.text else None
     check_source(table, text)
+    options: dict[str, Any] = {"table": table, "text": text, "recompute": not arguments.no_recompute}
+    if arguments.threshold is not None:
+        options["threshold"] = check_threshold(arguments.threshold)
+    if arguments.change:
+        options["changes"] = [{"row": row, "column": column, "new": new} for row, column, new in arguments.change]
 
     from hf_l2i.loading import pipeline
 
     quiet_transformers()
-    results = pipeline("hypothetical-qa", arguments.model)(requests, table=table, text=text)
+    results = pipeline("hypothetical-qa", arguments.model)(requests, **options)
     for number, (question, result) in enumerate(zip(questions, results, strict=True), 1):
         if arguments.json:
             print(json.dumps(result))
@@ -46,8 +52,8 @@ def ask(arguments: Namespace) -> None:
 
 
 def detect(arguments: Namespace) -> None:
-    if arguments.threshold is not None and not 0 <= arguments.threshold <= 1:
-        raise ValueError(f"The threshold must be between 0 and 1, not {arguments.threshold}.")
+    if arguments.threshold is not None:
+        check_threshold(arguments.threshold)
     with open_stream(arguments.file) as source:
         from hf_l2i.loading import pipeline
 

@@ -26,9 +26,11 @@ logger = logging.getLogger(__name__)
 def predict(arguments: Namespace) -> None:
     check_output(arguments.output, arguments.input)
     if arguments.task in _SEMEVAL:
+        if arguments.no_recompute:
+            raise ValueError("--no-recompute goes with tat_hqa and tat_qa.")
         text, count = _predict_sentences(arguments.task, arguments.input, arguments.model)
     else:
-        text, count = _predict_answers(arguments.input, arguments.model)
+        text, count = _predict_answers(arguments.input, arguments.model, not arguments.no_recompute)
     write_text(arguments.output, text)
     logger.info("Wrote %d predictions to %s.", count, arguments.output)
 
@@ -39,7 +41,7 @@ def score(arguments: Namespace) -> None:
     print(json.dumps(scores) if arguments.json else render_scores(scores))
 
 
-def _predict_answers(path: Path, model: str | None) -> tuple[str, int]:
+def _predict_answers(path: Path, model: str | None, recompute: bool) -> tuple[str, int]:
     records = read_records(path, with_answers=False)
     if not records:
         raise ValueError(f"{path} has no questions.")
@@ -50,7 +52,8 @@ def _predict_answers(path: Path, model: str | None) -> tuple[str, int]:
     from hf_l2i.prediction import predict_records
 
     quiet_transformers()
-    answers = predict_records(*load_model("hypothetical-qa", model), records)
+    network, processor = load_model("hypothetical-qa", model)
+    answers = predict_records(network, processor, records, recompute=recompute)
     submission = {record["uid"]: answer for record, answer in zip(records, answers, strict=True)}
     return json.dumps(submission, indent=1) + "\n", len(submission)
 

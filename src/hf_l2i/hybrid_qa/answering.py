@@ -1,74 +1,108 @@
 """Runs the network and the search, and picks the answer that most of the probability agrees on."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tqdm import tqdm
 
 from ..portable.portable_model import evaluating
+from .configuration_l2i import L2IConfig
 from .encoding import Encoding
 from .executor import Outcome, execute
 from .facts import Fact
 from .grammar import Grammar
 from .modeling_l2i import L2IForHybridQA
 from .processing_l2i import L2IProcessor
-from .programs import Program, ProgramError
+from .programs import Change, Program, ProgramError
 from .search import Candidate, search
 
 BATCH_SIZE = 16
 _BEAM_WIDTH = 5
+# Keeps the log-odds finite.
+_LEAST = 1e-5
+
+
+@dataclass(frozen=True)
+class Query:
+    """
+    Attributes:
+        changes: The user's own, which take the place of any assumption in the question.
+        recompute: Whether totals follow a changed fact.
+        insists: Whether the network must answer even if it thinks that the document cannot.
+    """
+
+    encoding: Encoding
+    changes: tuple[Change, ...] | None = None
+    recompute: bool = True
+    insists: bool = False
 
 
 @dataclass(frozen=True)
 class Prediction:
     """The best program that runs, if any. `objection` says why it should not be given as the answer."""
 
-    encoding: Encoding
+    query: Query
     # The positions of the tokens that the tagger marked.
     assumption: frozenset[int]
     program: Program | None = None
     outcome: Outcome | None = None
-    score: float = 0.0
+    probability: float = 0.0
     objection: str | None = None
+
+    @property
+    def log_odds(self) -> float:
+        probability = min(max(self.probability, _LEAST), 1 - _LEAST)
+        return math.log(probability / (1 - probability))
+
+    def score(self, config: L2IConfig) -> float:
+        """The calibrated chance that the answer is right."""
+        return (1 + math.tanh((config.score_slope * self.log_odds + config.score_shift) / 2)) / 2
 
 
 def predict(
     model: L2IForHybridQA,
     processor: L2IProcessor,
-    encodings: Sequence[Encoding],
+    queries: Sequence[Query],
     batch_size: int = BATCH_SIZE,
     progress: bool = False,
 ) -> list[Prediction]:
-    """One prediction an encoding, in order. They are batched by length, to spare padding."""
-    order = sorted(range(len(encodings)), key=lambda index: len(encodings[index].tokens))
+    """One prediction a query, in order. They are batched by length, to spare padding."""
+    order = sorted(range(len(queries)), key=lambda index: len(queries[index].encoding.tokens))
     found: dict[int, Prediction] = {}
     bar = tqdm(desc="Answering", total=len(order), unit="question", disable=None if progress else True)
     with bar, evaluating(model):
         for start in range(0, len(order), batch_size):
             batch = order[start : start + batch_size]
-            found.update(zip(batch, _predict_batch(model, processor, [encodings[i] for i in batch]), strict=True))
+            found.update(zip(batch, _predict_batch(model, processor, [queries[i] for i in batch]), strict=True))
             bar.update(len(batch))
     return [found[index] for index in range(len(order))]
 
 
-def _predict_batch(model: L2IForHybridQA, processor: L2IProcessor, encodings: Sequence[Encoding]) -> list[Prediction]:
-    inputs = {name: tensor.to(model.device) for name, tensor in processor.pad(encodings).items()}
-    memory = model.encode(**inputs)
-    grammars = [Grammar(encoding, model.config.max_changes, model.config.nested_changes) for encoding in encodings]
-    found = search(model.decoder, memory, grammars, _BEAM_WIDTH)
+def _predict_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Sequence[Query]) -> list[Prediction]:
+    inputs = processor.pad([query.encoding for query in queries])
+    memory = model.encode(**{name: tensor.to(model.device) for name, tensor in inputs.items()})
+    found = search(model.decoder, memory, [_grammar(query, model.config) for query in queries], _BEAM_WIDTH)
     return [
-        choose(encoding, candidates, frozenset(position for position in encoding.positions("q") if tagged[position]))
-        for encoding, candidates, tagged in zip(encodings, found, (memory.assumption_logits > 0).tolist(), strict=True)
+        choose(query, candidates, frozenset(position for position in query.encoding.positions("q") if tagged[position]))
+        for query, candidates, tagged in zip(queries, found, (memory.assumption_logits > 0).tolist(), strict=True)
     ]
 
 
-def choose(encoding: Encoding, candidates: list[Candidate], assumption: frozenset[int]) -> Prediction:
+def _grammar(query: Query, config: L2IConfig) -> Grammar:
+    most = config.max_changes if query.changes is None else 0
+    return Grammar(query.encoding, most, config.nested_changes, config.abstains and not query.insists)
+
+
+def choose(query: Query, candidates: list[Candidate], assumption: frozenset[int]) -> Prediction:
     objection = None
     agreeing: dict[object, list[tuple[Candidate, Outcome]]] = defaultdict(list)
     for candidate in candidates:
+        if query.changes is not None:
+            candidate = replace(candidate, program=replace(candidate.program, changes=query.changes))
         try:
-            outcome = execute(candidate.program, encoding.document)
+            outcome = execute(candidate.program, query.encoding.document, query.recompute)
         except ZeroDivisionError as error:
             # The next best program would answer some other question.
             if not agreeing and not objection:
@@ -78,8 +112,11 @@ def choose(encoding: Encoding, candidates: list[Candidate], assumption: frozense
             continue
         if any(not isinstance(item, Fact) or item.source != "question" for item in outcome.evidence):
             agreeing[outcome.answer, outcome.scale].append((candidate, outcome))
-    if not agreeing:
-        return Prediction(encoding, assumption, objection=objection or "No way to answer from the document was found.")
-    best = max(agreeing.values(), key=lambda group: sum(candidate.probability for candidate, _ in group))
-    score = min(1.0, sum(candidate.probability for candidate, _ in best))
-    return Prediction(encoding, assumption, best[0][0].program, best[0][1], score, objection)
+    best = max(agreeing.values(), key=lambda group: sum(candidate.probability for candidate, _ in group), default=[])
+    probability = min(1.0, sum(candidate.probability for candidate, _ in best))
+    lacking = [(absent, candidate.probability) for candidate in candidates if (absent := candidate.program.absent)]
+    if sum(chance for _, chance in lacking) > probability:
+        objection = f'The question names "{lacking[0][0].text}", which was not found in the document.'
+    if not best:
+        return Prediction(query, assumption, objection=objection or "No way to answer from the document was found.")
+    return Prediction(query, assumption, best[0][0].program, best[0][1], probability, objection)

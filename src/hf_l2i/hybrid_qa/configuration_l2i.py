@@ -20,7 +20,13 @@ class L2IConfig(PortableConfig):
         matching_self_attention: Whether self-attention follows each cross-attention, as in the paper.
         decoder_layers: The decoder's attention layers.
         max_changes: The most facts that one assumption may change. The paper has 1.
-        nested_changes: Whether a change may take several steps and refer to other facts. The paper's may not.
+        nested_changes: Whether a change may take several steps or none, refer to other facts, and apply to a whole row
+            or column. The paper's may not.
+        alignment: Whether the network is told which words are akin to a label, how near each number of the question
+            is to a fact's name, and which cells follow from which.
+        abstains: Whether the network may say that the question names something which the document lacks.
+        threshold: The score below which the pipeline gives no answer.
+        score_slope, score_shift: The calibration of the score, applied to its log-odds.
         format_version: The version of the saved format.
     """
 
@@ -49,6 +55,11 @@ class L2IConfig(PortableConfig):
         decoder_layers: int = 2,
         max_changes: int = 4,
         nested_changes: bool = True,
+        alignment: bool = True,
+        abstains: bool = True,
+        threshold: float = 0.0,
+        score_slope: float = 1.0,
+        score_shift: float = 0.0,
         format_version: int = FORMAT_VERSION,
         **kwargs: Any,
     ) -> None:
@@ -61,4 +72,9 @@ class L2IConfig(PortableConfig):
         self.decoder_layers = decoder_layers
         self.max_changes = max_changes
         self.nested_changes = nested_changes
+        self.alignment = alignment
+        self.abstains = abstains
+        self.threshold = threshold
+        self.score_slope = score_slope
+        self.score_shift = score_shift
         super().__init__(encoder_config, format_version, **kwargs)

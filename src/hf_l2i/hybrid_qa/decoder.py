@@ -6,17 +6,25 @@ import torch
 from torch import nn
 
 from .configuration_l2i import L2IConfig
-from .features import FACT_FEATURES
+from .features import BASIC_FACT_FEATURES, FACT_FEATURES
 from .grammar import SYMBOLS, Slot
 from .matching import MultiHead
 from .programs import DERIVING_OPERATORS
-from .steps import RELATIONS
+from .standing import BASIC_RELATIONS, RELATIONS, UPCOMING
 
-# The processor's features, and how much of a fact's row and column the assumption and the rest of the question name.
-FACT_CLUES = FACT_FEATURES + 4
 MASKED = -1e4
 # Clues lie between 0 and 1, so their gates need a head start on the dot products.
 _GATE_GAIN = 3.0
+
+
+def match_kinds(config: L2IConfig) -> int:
+    """The question's words may name a fact's row, name its column, or be akin to either."""
+    return 2 + config.alignment
+
+
+def clue_count(config: L2IConfig) -> int:
+    """The processor's features, and each kind of match in the assumption and in the rest of the question."""
+    return (FACT_FEATURES if config.alignment else BASIC_FACT_FEATURES) + 2 * match_kinds(config)
 
 
 class Memory(NamedTuple):
@@ -27,32 +35,35 @@ class Memory(NamedTuple):
     part_masks: torch.Tensor  # [2, tokens]: the factual question, and the assumption
     keys_values: torch.Tensor  # [tokens, decoder_layers * 2 * size]
     facts: torch.Tensor  # [facts, size]
-    fact_clues: torch.Tensor  # [facts, FACT_CLUES]
-    fact_matches: torch.Tensor  # [facts, 2, tokens]: the question's tokens that name the row, and the column
+    fact_clues: torch.Tensor  # [facts, clue_count]
+    fact_matches: torch.Tensor  # [facts, match_kinds, tokens]
     assumption_logits: torch.Tensor  # [tokens]
 
 
 class FactPointer(nn.Module):
     """Scores facts by their vectors, by gated clues, and by whether the words in focus name their row and column."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, config: L2IConfig) -> None:
         super().__init__()
+        size = config.head_size
+        self.gate_counts = [clue_count(config), RELATIONS if config.alignment else BASIC_RELATIONS, match_kinds(config)]
         self.query = nn.Linear(size, size)
-        self.focus = nn.Linear(size, 2 * size)
-        self.gates = nn.Linear(size, FACT_CLUES + RELATIONS + 2)
+        self.focus = nn.Linear(size, match_kinds(config) * size)
+        self.gates = nn.Linear(size, sum(self.gate_counts))
 
     def forward(self, states: torch.Tensor, memory: Memory, relations: torch.Tensor) -> torch.Tensor:
         """states [batch, steps, size]; relations [batch, steps, facts, RELATIONS]; gives [batch, steps, facts]."""
         temperature = states.shape[-1] ** 0.5
-        focus = torch.einsum("bskh,blh->bskl", self.focus(states).unflatten(-1, (2, -1)), memory.tokens) / temperature
+        queries = self.focus(states).unflatten(-1, (self.gate_counts[2], -1))
+        focus = torch.einsum("bskh,blh->bskl", queries, memory.tokens) / temperature
         matched = memory.fact_matches.amax(dim=1) > 0
         first = torch.arange(matched.shape[-1], device=states.device) == 0
         focus = focus.masked_fill(~(matched | first)[:, None], MASKED).softmax(dim=-1)
         named = torch.einsum("bskl,bnkl->bsnk", focus, memory.fact_matches)
-        clue_gates, relation_gates, name_gates = self.gates(states).split([FACT_CLUES, RELATIONS, 2], dim=-1)
+        clue_gates, relation_gates, name_gates = self.gates(states).split(self.gate_counts, dim=-1)
         gated = (
             clue_gates @ memory.fact_clues.transpose(1, 2)
-            + (relations * relation_gates[:, :, None]).sum(dim=-1)
+            + (relations[..., : self.gate_counts[1]] * relation_gates[:, :, None]).sum(dim=-1)
             + (named * (1 + name_gates[:, :, None])).sum(dim=-1) * _GATE_GAIN
         )
         return self.query(states) @ memory.facts.transpose(1, 2) / temperature + gated
@@ -83,16 +94,17 @@ class ProgramDecoder(nn.Module):
         self.slots = nn.ModuleList(nn.Embedding(count, size) for count in (len(Slot), len(SYMBOLS), 4))
         self.symbol_norm = nn.LayerNorm(size)
         self.slot_norm = nn.LayerNorm(size)
+        self.progress = nn.Linear(size + RELATIONS, size) if config.alignment else None
         self.dropout = nn.Dropout(config.head_dropout)
         self.history = nn.GRU(size, size, batch_first=True)
         self.state_norm = nn.LayerNorm(size)
         self.layers = nn.ModuleList(_Layer(config) for _ in range(config.decoder_layers))
         # Question answering.
         self.operator_head = nn.Linear(size, len(SYMBOLS) - len(DERIVING_OPERATORS))
-        self.operand_head = FactPointer(size)
+        self.operand_head = FactPointer(config)
         self.span_head = nn.Linear(size, size)
         # Learning to imagine: the target and the premise, and the operator between them.
-        self.tagging_head = FactPointer(size)
+        self.tagging_head = FactPointer(config)
         self.deriving_head = nn.Linear(size, len(DERIVING_OPERATORS))
 
     def keys_values(self, tokens: torch.Tensor) -> torch.Tensor:
@@ -116,6 +128,11 @@ class ProgramDecoder(nn.Module):
         actions = torch.cat([symbols, memory.facts, memory.tokens], dim=1)
         previous = actions.gather(1, previous_actions[..., None].expand(-1, -1, size))
         expected = self.slot_norm(sum(table(slots[..., index]) for index, table in enumerate(self.slots)))
+        if self.progress is not None:
+            # The next number's own context tells its operator and its target, and no next number tells when to stop.
+            relations = relations.to(memory.facts.dtype)
+            upcoming = relations[..., UPCOMING] @ memory.facts
+            expected = expected + self.progress(torch.cat([upcoming, relations.amax(dim=2)], dim=-1))
         inputs = self.dropout(previous + expected)
         history, state = self.history(inputs.reshape(batch * drafts, -1, size), state.reshape(1, -1, size).contiguous())
         states = self.state_norm(history.reshape(batch, -1, size) + expected / 2)

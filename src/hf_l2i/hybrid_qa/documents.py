@@ -4,8 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from .abbreviations import Vocabulary
 from .facts import Fact, sentence_facts, table_facts
+from .flow import Flow
 from .quantities import stated_scale
 from .tables import read_table
 
@@ -48,6 +51,17 @@ class Document:
         for fact in self.cells:
             self._by_row[fact.row_index].append(fact)
             self._by_column[fact.column].append(fact)
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self.cells)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        labels = (cell.text for row in self.table.rows for cell in (row.cells[0], *row.sections))
+        blocks = {id(row.headers): row.headers for row in self.table.rows}.values()
+        headers = (cell.text for block in blocks for path in block for cell in path)
+        return Vocabulary([*labels, *headers, *(sentence.text for sentence in self.sentences if sentence.facts)])
 
     def cells_in_row(self, index: int) -> list[Fact]:
         return self._by_row.get(index, [])

@@ -1,5 +1,6 @@
 """One question and its view of a document, as tokens and as the things a program can point at."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from .documents import Document
 from .facts import Fact
 from .layout import Role, Segment, View
 from .programs import Span
+from .words import Word
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,15 @@ class Encoding:
         return {fact: index for index, fact in enumerate(self.facts)}
 
     @cached_property
+    def words(self) -> tuple[Word, ...]:
+        """The question's, with what its short forms stand for."""
+        return self.document.vocabulary.read(self.question)
+
+    @cached_property
+    def asked(self) -> frozenset[str]:
+        return frozenset(word.stem for word in self.words)
+
+    @cached_property
     def _by_source(self) -> dict[str, list[int]]:
         positions = defaultdict(list)
         for position, token in enumerate(self.tokens):
@@ -53,11 +64,17 @@ class Encoding:
 
     def positions(self, source: str, start: int = 0, end: float = float("inf")) -> list[int]:
         """The tokens of a source ("q" for the question) that overlap a range of its characters."""
-        return [i for i in self._by_source.get(source, []) if self.tokens[i].end > start and self.tokens[i].start < end]
+        own = self._by_source.get(source, [])
+        first = bisect_right(own, start, key=lambda position: self.tokens[position].end)
+        return own[first : bisect_left(own, end, key=lambda position: self.tokens[position].start)]
 
     @cached_property
     def span_starts(self) -> list[int]:
         return [i for i, token in enumerate(self.tokens) if token.segment.role > Role.QUESTION and token.starts_word]
+
+    @cached_property
+    def question_starts(self) -> list[int]:
+        return [position for position in self.positions("q") if self.tokens[position].starts_word]
 
     def span_ends(self, first: int) -> list[int]:
         """Where a span may end: in its own cell or paragraph, before any sentence that the encoder did not see."""

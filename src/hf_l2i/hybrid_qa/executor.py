@@ -8,7 +8,8 @@ from .dimensions import Dimension, dimension
 from .documents import Document
 from .facts import Fact
 from .groups import operands
-from .programs import Call, Program, Span
+from .imagining import imagine
+from .programs import Call, Program, ProgramError, Span
 from .world import HUNDRED, TEXTUAL, World, rounded
 
 
@@ -25,10 +26,12 @@ class Outcome:
     unrounded: Decimal | None = None
 
 
-def execute(program: Program, document: Document) -> Outcome:
-    """Apply the changes, then compute the answer. Raises `ZeroDivisionError` or `ProgramError`."""
+def execute(program: Program, document: Document, recompute: bool = True) -> Outcome:
+    """Apply the changes, `recompute` what follows, then answer. Raises `ZeroDivisionError` or `ProgramError`."""
+    if program.absent:
+        raise ProgramError("it names something that the document lacks")
     world = World(document)
-    changes = tuple(applied for change in program.changes for applied in world.apply(change))
+    changes = imagine(world, program.changes, recompute)
     world.evidence.clear()
     world.magnitudes = program.magnitudes
     node = program.answer

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from .quantities import MONTH, Mention, find_quantities, is_year, parse_cell, stated_scale
@@ -49,42 +49,50 @@ class Fact:
     start: int = 0
     end: int = 0
 
-    @property
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    @cached_property
     def row_index(self) -> int | None:
         return self.row.index if self.row else None
 
-    @property
+    @cached_property
     def row_label(self) -> str:
         return self.row.label if self.row else ""
 
-    @property
+    @cached_property
     def section(self) -> str:
         return " ".join(cell.text for cell in self.row.sections) if self.row else ""
 
-    @property
+    @cached_property
     def header_path(self) -> tuple[Cell, ...]:
         return self.row.headers[self.column] if self.row and self.column else ()
 
-    @property
+    @cached_property
     def column_label(self) -> str:
         """The header path without its unit lines."""
         named = [cell.text for cell in self.header_path if years(cell.text) or not stated_scale(cell.text)]
         return " ".join(named or [cell.text for cell in self.header_path])
 
-    @property
+    @cached_property
     def measure(self) -> str:
         """What the column measures once dates are taken out, so that one line's years can be told from its changes."""
         return _measure(self.header_path)
 
-    @property
+    @cached_property
     def in_total_column(self) -> bool:
         return any(names_total(cell.text) for cell in self.header_path[-1:])
 
-    @property
+    @cached_property
     def in_derived_column(self) -> bool:
         # A caption such as "Change" may be spread over dated columns that it does not belong to.
         path = self.header_path[-1:] if years(self.column_label) else self.header_path
         return self.in_total_column or any(_DERIVED_COLUMN.search(cell.text) for cell in path)
+
+    @property
+    def name(self) -> str:
+        """For messages, in quotes."""
+        return f'"{", ".join(filter(None, (self.row_label, self.column_label))) or self.text}"'
 
     @property
     def is_money(self) -> bool:

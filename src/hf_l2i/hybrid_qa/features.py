@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,18 +12,25 @@ from numpy.typing import NDArray
 from .encoding import Encoding
 from .facts import Fact
 from .layout import Role
-from .quantities import SCALES, is_year
+from .quantities import SCALES, is_points, is_year
 from .words import content_words, coverage, stems, years
 
 Floats = NDArray[np.float32]
 
-TOKEN_FEATURES = len(Role) + 7
-FACT_FEATURES = len(SCALES) + 36
+TOKEN_FEATURES = len(Role) + 8
+FACT_FEATURES = len(SCALES) + 41
+# How many of each a model without `alignment` reads, and the place of the flag for a word that has a meaning.
+BASIC_TOKEN_FEATURES, BASIC_FACT_FEATURES = TOKEN_FEATURES - 1, FACT_FEATURES - 5
+MEANINGFUL = TOKEN_FEATURES - 1
 # A fact's vector pools the first four kinds of token. The last two are the question's words that its labels share.
 OWN, ROW, COLUMN, SECTION, ROW_MATCH, COLUMN_MATCH = range(6)
 POOLED_LINKS, LINKS = 4, 6
 # The characters on either side of a number in a sentence that stand in for its row label.
 _NEARBY = 60
+
+
+# A source, with the range of its characters.
+_Stretch = tuple[str, int, float]
 
 
 class _Labels(NamedTuple):
@@ -38,21 +46,24 @@ def token_features(encoding: Encoding) -> Floats:
     segments = dict.fromkeys(token.segment for token in encoding.tokens)
     for segment in segments:
         words_by_role[segment.role] |= stems(segment.text)
-    asked = stems(encoding.question)
+    asked = encoding.asked
     flags = features[:, len(Role) :]
     for segment in segments:
         positions = encoding.positions(segment.source, segment.offset, segment.offset + len(segment.text))
         flags[positions[:1], 0] = 1
         if segment.role != Role.QUESTION:
             flags[positions, 1] = coverage(segment.text, asked)
-        for word in content_words(segment.text):
-            if segment.role != Role.QUESTION and word.stem not in asked:
+        for word in encoding.words if segment.role == Role.QUESTION else content_words(segment.text):
+            meaningful = segment.role != Role.SENTENCE and word.stem.isalpha()
+            if not meaningful and word.stem not in asked:
                 continue
             matched = encoding.positions(segment.source, segment.offset + word.start, segment.offset + word.end)
+            # A word's later pieces, such as "##ing", mean little alone.
+            features[matched[:1], MEANINGFUL] = meaningful
             if segment.role == Role.QUESTION:
                 roles = (Role.ROW_LABEL, Role.HEADER, Role.SECTION, Role.SENTENCE)
-                flags[matched, 3:] = [word.stem in words_by_role[role] for role in roles]
-            else:
+                flags[matched, 3:7] = np.maximum(flags[matched, 3:7], [word.stem in words_by_role[r] for r in roles])
+            elif word.stem in asked:
                 flags[matched, 2] = 1
     features[np.arange(len(features)), [token.segment.role for token in encoding.tokens]] = 1
     return features
@@ -61,7 +72,7 @@ def token_features(encoding: Encoding) -> Floats:
 def fact_links(encoding: Encoding) -> Floats:
     """[facts, LINKS, tokens]: the weights that tie each fact to its tokens and to the question's words."""
     links = np.zeros((len(encoding.facts), LINKS, len(encoding.tokens)), np.float32)
-    asked = [(word.stem, encoding.positions("q", word.start, word.end)) for word in content_words(encoding.question)]
+    asked = [(word.stem, encoding.positions("q", word.start, word.end)) for word in encoding.words]
     matches: dict[str, Floats] = {}
 
     def match(label: str) -> Floats:
@@ -70,13 +81,20 @@ def fact_links(encoding: Encoding) -> Floats:
             matches[label] = np.zeros(len(encoding.tokens), np.float32)
             for stem, positions in asked:
                 if stem in stems(label) and positions:
-                    matches[label][positions] = 1 / len(stems(label)) / len(positions)
+                    matches[label][positions] += 1 / len(stems(label)) / len(positions)
         return matches[label]
 
+    @cache
+    def pooling(stretches: tuple[_Stretch, ...]) -> Floats:
+        weights = np.zeros(len(encoding.tokens), np.float32)
+        positions = [position for stretch in stretches for position in encoding.positions(*stretch)]
+        weights[positions] = 1 / max(1, len(positions))
+        return weights
+
     for index, fact in enumerate(encoding.facts):
-        for link, positions in _pooled_positions(encoding, fact).items():
-            links[index, link, positions] = 1 / max(1, len(positions))
-        labels = _labels(encoding, fact)
+        for link, stretches in _pooled(fact).items():
+            links[index, link] = pooling(stretches)
+        labels = labels_of(encoding, fact)
         links[index, ROW_MATCH] = np.maximum(match(labels.row), match(labels.section) / 2)
         links[index, COLUMN_MATCH] = match(labels.column)
     return links
@@ -84,8 +102,8 @@ def fact_links(encoding: Encoding) -> Floats:
 
 def fact_features(encoding: Encoding) -> Floats:
     """[facts, FACT_FEATURES]: how well a fact's labels and period match the question, and what kind of number it is."""
-    facts = encoding.facts
-    asked = stems(encoding.question)
+    facts, flow = encoding.facts, encoding.document.flow
+    asked = encoding.asked
     phrase = _phrase(encoding.question)
     asked_years = years(encoding.question) or [0]
     periods = [fact.period for fact in facts if fact.row and fact.period] or [0]
@@ -99,7 +117,7 @@ def fact_features(encoding: Encoding) -> Floats:
         in_row[fact.row_index].append(fact.value)
         in_column[fact.column].append(fact.value)
 
-    labels = [_labels(encoding, fact) for fact in facts]
+    labels = [labels_of(encoding, fact) for fact in facts]
     overlap = {label: _overlap(label, asked, phrase) for fact_labels in labels for label in fact_labels}
     # [facts, 3 labels, 3 measures]
     overlaps = np.array([[overlap[label] for label in fact_labels] for fact_labels in labels], np.float32)
@@ -131,6 +149,11 @@ def fact_features(encoding: Encoding) -> Floats:
             any(sign in fact.text for sign in "$€£"),
             _rank(fact, in_row[fact.row_index]),
             _rank(fact, in_column[fact.column]),
+            fact in flow.relations,
+            flow.feeds_another(fact),
+            fact.period == min(periods),
+            fact.scale == "percent" and is_points(fact.text),
+            fact.text.isalpha(),
         ]
         for fact in facts
     ]
@@ -138,21 +161,15 @@ def fact_features(encoding: Encoding) -> Floats:
     return np.concatenate(parts, axis=1, dtype=np.float32) if facts else np.zeros((0, FACT_FEATURES), np.float32)
 
 
-def _pooled_positions(encoding: Encoding, fact: Fact) -> dict[int, list[int]]:
+def _pooled(fact: Fact) -> dict[int, tuple[_Stretch, ...]]:
     if fact.row:
         groups = {ROW: fact.row.cells, COLUMN: fact.header_path, SECTION: fact.row.sections}
-        return {
-            link: [position for cell in cells for position in encoding.positions(cell.id)]
-            for link, cells in groups.items()
-        }
+        return {link: tuple((cell.id, 0, math.inf) for cell in cells) for link, cells in groups.items()}
     source = "q" if fact.source == "question" else f"p{fact.paragraph}"
-    return {
-        OWN: encoding.positions(source, fact.start, fact.end),
-        SECTION: encoding.positions(source, fact.start - _NEARBY // 3, fact.start),
-    }
+    return {OWN: ((source, fact.start, fact.end),), SECTION: ((source, fact.start - _NEARBY // 3, fact.start),)}
 
 
-def _labels(encoding: Encoding, fact: Fact) -> _Labels:
+def labels_of(encoding: Encoding, fact: Fact) -> _Labels:
     if fact.row:
         return _Labels(fact.row_label, fact.column_label, fact.section)
     if fact.paragraph is None:

@@ -4,7 +4,8 @@ The answer comes first, in prefix order, then its scale, then the changes:
 
     DIFFERENCE <r3c1> <r3c2> scale:million <r3c1> PERCENT_INC <q:41> END STOP
 
-An action is an index into [symbols | facts | tokens]; two tokens in a row are the ends of a span.
+An action is an index into [symbols | facts | tokens]; two tokens in a row are the ends of a span. A span of the
+question, in place of the answer or of a target, names what the document lacks and ends the program.
 """
 
 from collections.abc import Iterator
@@ -69,7 +70,7 @@ _SIGNATURES: dict[Op | None, tuple[tuple[Slot, ...], Slot | None]] = {
     Op.COUNT: ((Slot.COUNTED,), None),
     **dict.fromkeys(DERIVING_OPERATORS, ((Slot.PREMISE,), None)),
     Op.SWAP_MIN_NUM: ((Slot.PREMISE, Slot.MOVED_SUM), None),
-    None: ((Slot.TARGET, Slot.DERIVATION), Slot.DERIVATION),
+    None: ((Slot.TARGET,), Slot.DERIVATION),
 }
 # What may fill each slot: symbols, and the sources of facts.
 _FILLERS: dict[Slot, tuple[tuple[Symbol, ...], tuple[str, ...]]] = {
@@ -83,7 +84,7 @@ _FILLERS: dict[Slot, tuple[tuple[Symbol, ...], tuple[str, ...]]] = {
     Slot.ITEM: ((), _DOCUMENT),
     Slot.SPAN_END: ((), ()),
     Slot.SCALE: (_SCALE_SYMBOLS, ()),
-    Slot.TARGET: ((STOP,), _DOCUMENT),
+    Slot.TARGET: ((STOP, *GROUPS), _DOCUMENT),
     Slot.DERIVATION: (DERIVING_OPERATORS, ()),
     Slot.PREMISE: ((*_ARITHMETIC, *CONSTANTS), _ANYWHERE),
     Slot.MOVED_SUM: ((), _DOCUMENT),
@@ -138,10 +139,11 @@ class Draft:
 class Grammar:
     """The actions that are open at each step, on one encoded question."""
 
-    def __init__(self, encoding: Encoding, max_changes: int, nested_changes: bool) -> None:
+    def __init__(self, encoding: Encoding, max_changes: int, nested_changes: bool, abstains: bool) -> None:
         self.encoding = encoding
         self.max_changes = max_changes
         self.nested_changes = nested_changes
+        self.abstains = abstains
         self.first_token = len(SYMBOLS) + len(encoding.facts)
 
     def allowed(self, draft: Draft) -> list[int]:
@@ -152,13 +154,15 @@ class Grammar:
         frame = draft.frames[-1] if draft.frames else None
         may_end = frame is not None and len(frame.arguments) >= len(_SIGNATURES[frame.op][0])
         overlong = len(draft.actions) > MOST_ACTIONS
-        if may_end and (overlong or (slot == Slot.DERIVATION and not self.nested_changes)):
+        if frame and slot == Slot.DERIVATION and not self.nested_changes:
+            return [SYMBOL_INDEX[symbol] for symbol in (symbols if len(frame.arguments) == 1 else (END,))]
+        if may_end and overlong:
             return [SYMBOL_INDEX[END]]
         if slot == Slot.TARGET and (overlong or len(draft.changes) >= self.max_changes):
             return [SYMBOL_INDEX[STOP]]
         if slot == Slot.PREMISE and not self.nested_changes:
             symbols, sources = CONSTANTS, ("question",)
-        if overlong and sources:
+        if sources and (overlong or (slot == Slot.TARGET and not self.nested_changes)):
             symbols = tuple(symbol for symbol in symbols if not isinstance(symbol, Op))
         if may_end:
             symbols = (*symbols, END)
@@ -173,6 +177,8 @@ class Grammar:
         ]
         if slot in (Slot.ANSWER, Slot.ITEM):
             actions += [self.first_token + position for position in self.encoding.span_starts]
+        if slot in (Slot.ANSWER, Slot.TARGET) and self.abstains:
+            actions += [self.first_token + position for position in self.encoding.question_starts]
         return actions
 
     def advance(self, draft: Draft, action: int) -> Draft:
@@ -182,13 +188,16 @@ class Grammar:
             position = action - self.first_token
             if draft.span_start is None:
                 return replace(draft, span_start=position)
-            return self._attach(replace(draft, span_start=None), self.encoding.span(draft.span_start, position))
+            span = self.encoding.span(draft.span_start, position)
+            if span.source == "q":
+                program = Program(draft.answer or span, draft.scale or "", draft.magnitudes, draft.changes, span)
+                return replace(draft, program=program)
+            return self._attach(replace(draft, span_start=None), span)
+        if slot == Slot.TARGET and action != SYMBOL_INDEX[STOP]:
+            draft = replace(draft, frames=(_Frame(None),))
         if action >= len(SYMBOLS):
             index = action - len(SYMBOLS)
-            draft = replace(draft, pointed=(*draft.pointed, index))
-            if slot == Slot.TARGET:
-                draft = replace(draft, frames=(_Frame(None),), targets=draft.targets | {index})
-            return self._attach(draft, self.encoding.facts[index])
+            return self._attach(replace(draft, pointed=(*draft.pointed, index)), self.encoding.facts[index])
         symbol = SYMBOLS[action]
         if isinstance(symbol, Op):
             return replace(draft, frames=(*draft.frames, _Frame(symbol)))
@@ -206,6 +215,8 @@ class Grammar:
     def actions(self, program: Program) -> Iterator[int]:
         """The actions that spell a program."""
         yield from self._spell(program.answer)
+        if program.answer == program.absent:
+            return
         if program.magnitudes:
             yield SYMBOL_INDEX[MAGNITUDES]
         yield SYMBOL_INDEX[f"scale:{program.scale}"]
@@ -213,7 +224,7 @@ class Grammar:
             for node in change.nodes:
                 yield from self._spell(node)
             yield SYMBOL_INDEX[END]
-        yield SYMBOL_INDEX[STOP]
+        yield from self._spell(program.absent) if program.absent else [SYMBOL_INDEX[STOP]]
 
     def _spell(self, node: Node) -> Iterator[int]:
         if isinstance(node, Call):
@@ -233,9 +244,9 @@ class Grammar:
 
     def _attach(self, draft: Draft, node: Node) -> Draft:
         if draft.scale is None and (isinstance(node, Fact) or (isinstance(node, Call) and node.op in GROUPS)):
-            index = self.encoding.fact_index
-            read = {index[fact] for fact in operands(node, self.encoding.document) if fact in index}
-            draft = replace(draft, read=draft.read | read)
+            draft = replace(draft, read=draft.read | self._indices(node))
+        elif draft.frames == (_Frame(None),):
+            draft = replace(draft, targets=draft.targets | self._indices(node))
         if not draft.frames:
             return replace(draft, answer=node)
         *outer, frame = draft.frames
@@ -243,12 +254,16 @@ class Grammar:
         fixed, repeated = _SIGNATURES[frame.op]
         return self._close(draft) if repeated is None and len(frame.arguments) + 1 == len(fixed) else draft
 
+    def _indices(self, node: Node) -> set[int]:
+        index = self.encoding.fact_index
+        return {index[fact] for fact in operands(node, self.encoding.document) if fact in index}
+
     def _close(self, draft: Draft) -> Draft:
         frame = draft.frames[-1]
         draft = replace(draft, frames=draft.frames[:-1])
         if frame.op is not None:
             return self._attach(draft, Call(frame.op, frame.arguments))
         target, *steps = frame.arguments
-        assert isinstance(target, Fact)
+        assert isinstance(target, Fact | Call)
         change = Change(target, tuple(step for step in steps if isinstance(step, Call)))
         return replace(draft, changes=(*draft.changes, change))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 from .documents import Document, Sentence
 from .tables import Cell, Row
@@ -17,6 +18,9 @@ _Part = TypeVar("_Part", Row, Sentence)
 _SHARE_OF_BEST_ROW = 0.8
 _SHARE_OF_BEST_SENTENCE = 0.45
 _MOST_CELLS = 600
+# In characters.
+_SHORT_TEXT = 480
+_OUTLINES: WeakKeyDictionary[Document, dict[int, list["Segment"]]] = WeakKeyDictionary()
 
 
 class Role(IntEnum):
@@ -52,10 +56,9 @@ def choose_view(
     document: Document, question: str, length: Callable[[Segment], int], budget: int, text_budget: int
 ) -> View:
     """Fit a document into `budget` tokens, of which sentences take at most `text_budget`."""
-    asked = stems(question)
-    row_words = [
-        stems(" ".join(segment.text for segment in _row_segments(document, row))) for row in document.table.rows
-    ]
+    asked = frozenset(word.stem for word in document.vocabulary.read(question))
+    outline = _outline(document)
+    row_words = [frozenset().union(*(stems(segment.text) for segment in parts)) for parts in outline.values()]
     sentence_words = [stems(sentence.text) for sentence in document.sentences]
     # Rows share their headers, so the table counts once towards a word's frequency.
     frequency = Counter(word for words in (frozenset().union(*row_words), *sentence_words) for word in words & asked)
@@ -68,6 +71,11 @@ def choose_view(
     floor = max(
         _SHARE_OF_BEST_ROW * max(row_scores, default=0), _SHARE_OF_BEST_SENTENCE * max(sentence_scores, default=0)
     )
+    # A short text's numbers are all read, since a question may call them something else.
+    with_numbers = [sentence for sentence in document.sentences if sentence.facts]
+    if sum(len(sentence.text) for sentence in with_numbers) <= _SHORT_TEXT:
+        pairs = zip(document.sentences, sentence_scores, strict=True)
+        sentence_scores = [score + floor * bool(sentence.facts) for sentence, score in pairs]
     sentences, spent = [], 0
     for sentence in _ranked(document.sentences, sentence_scores, floor):
         cost = length(_sentence_segment(sentence))
@@ -82,7 +90,7 @@ def choose_view(
     seen = set(_note_segments(document))
     spent += sum(map(length, seen))
     for row in _ranked(document.table.rows, row_scores):
-        new = set(_row_segments(document, row)) - seen
+        new = set(outline[row.index]) - seen
         spent += sum(map(length, new))
         cells += len(document.cells_in_row(row.index))
         if spent > budget or cells > _MOST_CELLS:
@@ -96,7 +104,7 @@ def segments(document: Document, view: View) -> list[Segment]:
     """A view in reading order. Headers and sections come once, before the first row under them."""
     rows = sorted(view.rows, key=lambda row: row.index)
     sentences = sorted(view.sentences, key=lambda sentence: (sentence.paragraph, sentence.start))
-    table = [*_note_segments(document), *(segment for row in rows for segment in _row_segments(document, row))]
+    table = [*_note_segments(document), *(segment for row in rows for segment in _outline(document)[row.index])]
     return [*dict.fromkeys(table), *map(_sentence_segment, sentences)]
 
 
@@ -107,6 +115,13 @@ def _ranked(parts: Sequence[_Part], scores: list[float], floor: float = 0) -> li
 
 def _note_segments(document: Document) -> list[Segment]:
     return _cell_segments(Role.NOTE, document.table.notes[-2:])
+
+
+def _outline(document: Document) -> dict[int, list[Segment]]:
+    """Each row's segments, made once for all the questions about a document."""
+    if document not in _OUTLINES:
+        _OUTLINES[document] = {row.index: _row_segments(document, row) for row in document.table.rows}
+    return _OUTLINES[document]
 
 
 def _row_segments(document: Document, row: Row) -> list[Segment]:

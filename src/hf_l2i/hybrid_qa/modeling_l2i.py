@@ -11,11 +11,14 @@ from transformers.utils import ModelOutput
 
 from ..portable.portable_model import PortableModel
 from .configuration_l2i import L2IConfig
-from .decoder import FACT_CLUES, Memory, ProgramDecoder
-from .features import POOLED_LINKS, TOKEN_FEATURES
+from .decoder import Memory, ProgramDecoder, clue_count
+from .features import BASIC_FACT_FEATURES, BASIC_TOKEN_FEATURES, MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
 from .layout import Role
 from .matching import MatchingBlock
 from .steps import IGNORED
+
+# The cosine between two word embeddings at which they begin to count as akin, and at which they count in full.
+_UNRELATED, _ALIKE = 0.28, 0.65
 
 
 @dataclass
@@ -48,7 +51,8 @@ class L2IForHybridQA(PortableModel):
         super().__init__(config)
         size = config.head_size
         self.encoder = AutoModel.from_config(config.encoder_config)
-        self.token_features = nn.Linear(TOKEN_FEATURES, self.get_input_embeddings().embedding_dim, bias=False)
+        token_features = TOKEN_FEATURES + 1 if config.alignment else BASIC_TOKEN_FEATURES
+        self.token_features = nn.Linear(token_features, self.get_input_embeddings().embedding_dim, bias=False)
         self.projection = nn.Sequential(nn.Linear(config.encoder_config.hidden_size, size), nn.LayerNorm(size))
         self.assumption_tagger = nn.Linear(size, 1)
         self.part_embedding = nn.Embedding(2, size)
@@ -60,7 +64,7 @@ class L2IForHybridQA(PortableModel):
             nn.Linear(2 * size, size),
         )
         self.clue_encoder = nn.Sequential(
-            nn.Linear(FACT_CLUES, size), nn.GELU(), nn.Linear(size, size), nn.LayerNorm(size)
+            nn.Linear(clue_count(config), size), nn.GELU(), nn.Linear(size, size), nn.LayerNorm(size)
         )
         self.fact_norm = nn.LayerNorm(size)
         self.decoder = ProgramDecoder(config)
@@ -106,7 +110,20 @@ class L2IForHybridQA(PortableModel):
         )
         present = attention_mask.bool()
         in_question = token_features[..., Role.QUESTION] > 0
-        inputs = {"inputs_embeds": self.get_input_embeddings()(input_ids) + self.token_features(token_features)}
+        embeddings = self.get_input_embeddings()(input_ids)
+        matches = fact_links[:, :, POOLED_LINKS:]
+        matched = (matches > 0).to(matches.dtype)
+        if self.config.alignment:
+            akin = _kinship(embeddings, token_features[..., MEANINGFUL], in_question).to(matches.dtype)
+            closest = torch.maximum(akin.amax(dim=1), akin.amax(dim=2))
+            token_features = torch.cat([token_features, closest[..., None]], dim=-1)
+            labels = fact_links[:, :, ROW:POOLED_LINKS].sum(dim=2)
+            matches = torch.cat([matches, (labels @ akin)[:, :, None]], dim=2)
+            matched = torch.cat([matched, ((labels > 0).to(akin.dtype) @ akin).clamp(max=1)[:, :, None]], dim=2)
+        else:
+            token_features = token_features[..., :BASIC_TOKEN_FEATURES]
+            fact_features = fact_features[..., :BASIC_FACT_FEATURES]
+        inputs = {"inputs_embeds": embeddings + self.token_features(token_features)}
         if getattr(self.config.encoder_config, "type_vocab_size", 0) > 1:
             inputs["token_type_ids"] = (token_features[..., Role.NOTE : len(Role)].sum(dim=-1) > 0).long()
         encoded = self.encoder(attention_mask=attention_mask, output_hidden_states=True, **inputs)
@@ -117,7 +134,6 @@ class L2IForHybridQA(PortableModel):
         assumption = (assumption_logits > 0 if assumption_mask is None else assumption_mask) & in_question
         tokens = self.matching_block(tokens + self.part_embedding(assumption.long()), assumption, present)
 
-        matches = fact_links[:, :, POOLED_LINKS:]
         parts = torch.stack([assumption, ~assumption], dim=-1).to(matches.dtype)
         named = torch.einsum("bnkl,blp->bnkp", matches, parts).flatten(2).clamp(max=1)
         clues = torch.cat([fact_features, named.to(fact_features.dtype)], dim=-1)
@@ -126,7 +142,6 @@ class L2IForHybridQA(PortableModel):
         keys_values = self.decoder.keys_values(tokens)
         first = torch.arange(tokens.shape[1], device=tokens.device) == 0
         part_masks = torch.stack([in_question & ~assumption, assumption], dim=1) | first
-        matched = (matches > 0).to(matches.dtype)
         return Memory(tokens, present, part_masks, keys_values, facts, clues, matched, assumption_logits)
 
     def forward(
@@ -163,3 +178,10 @@ class L2IForHybridQA(PortableModel):
         return L2IOutput(
             loss=loss, logits=logits, assumption_logits=memory.assumption_logits, actions=logits.argmax(-1)
         )
+
+
+def _kinship(embeddings: torch.Tensor, meaningful: torch.Tensor, in_question: torch.Tensor) -> torch.Tensor:
+    """[batch, labels' tokens, question's tokens], from 0 to 1. It reaches synonyms that training never showed."""
+    directions = functional.normalize(embeddings.detach(), dim=-1) * meaningful[..., None]
+    cosines = (directions * ~in_question[..., None]) @ (directions * in_question[..., None]).transpose(1, 2)
+    return ((cosines - _UNRELATED) / (_ALIKE - _UNRELATED)).clamp(0, 1)

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..portable.portable_pipeline import PortablePipeline
-from .answering import BATCH_SIZE, Prediction, predict
-from .encoding import Encoding
-from .inputs import Source, check_question, read_source
+from .answering import BATCH_SIZE, Query, predict
+from .inputs import Source, check_question, check_threshold, read_source
 from .results import result
+from .stated_changes import read_changes
 
-_FIELDS = {"table", "text", "question"}
-
-_Warnings = list[tuple[str, ...]]
+_FIELDS = ("table", "text", "question", "changes")
+_OPTIONS = ("threshold", "recompute")
 
 
 class HypotheticalQAPipeline(PortablePipeline):
@@ -31,7 +30,8 @@ class HypotheticalQAPipeline(PortablePipeline):
     ) -> Any:
         """Give `table`, `question` and perhaps `text` as keywords or a dict for one result, or many dicts for a list.
 
-        Keywords beside a list apply to every dict in it.
+        `changes` states the assumption exactly, as [{"row": ..., "column": ..., "new": ...}]. `threshold` is the least
+        score of an answer, and `recompute=False` leaves totals as reported. Keywords beside a list apply to every dict.
         """
         if isinstance(inputs, str):
             raise TypeError("Give the question by keyword, as in pipeline(table=rows, question=...).")
@@ -42,33 +42,39 @@ class HypotheticalQAPipeline(PortablePipeline):
         size = batch_size if batch_size is not None else self._batch_size or BATCH_SIZE
         if size < 1:
             raise ValueError("The batch size must be at least 1.")
-        results = self.run_single([{**fields, **request} for request in requests], {}, {"batch_size": size}, {})
+        merged = [{**fields, **request} for request in requests]
+        results = self.run_single(merged, self._preprocess_params, {"batch_size": size}, {})
         return results[0] if single else results
 
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        return {}, {}, {}
+        return {name: parameters[name] for name in _OPTIONS if name in parameters}, {}, {}
 
     def preprocess(self, input_: list[Mapping[str, Any]], **parameters: Any) -> dict[str, Any]:
         sources: dict[tuple[int, int], Source] = {}
-        encodings: list[Encoding] = []
-        warnings: _Warnings = []
-        for request in input_:
-            if unknown := sorted(set(request) - _FIELDS):
-                raise TypeError(f"Unknown argument {unknown[0]!r}; the pipeline takes table, text and question.")
+        queries, thresholds, warnings = [], [], []
+        for request in (parameters | dict(request) for request in input_):
+            if unknown := sorted(set(request) - {*_FIELDS, *_OPTIONS}):
+                raise TypeError(f"Unknown argument {unknown[0]!r}; the pipeline takes {', '.join(_FIELDS + _OPTIONS)}.")
             if missing := sorted({"table", "question"} - set(request)):
                 raise TypeError(f"The pipeline needs a {missing[0]}.")
             question = check_question(request["question"])
+            if not isinstance(recompute := request.get("recompute", True), bool):
+                raise TypeError(f"recompute must be True or False, not {recompute!r}.")
+            threshold = request.get("threshold")
+            thresholds.append(check_threshold(self.model.config.threshold if threshold is None else threshold))
             key = id(request["table"]), id(request.get("text"))
             if key not in sources:
                 sources[key] = read_source(request["table"], request.get("text"))
-            encodings.append(self.processor.encode(sources[key].document, question))
+            document = sources[key].document
+            changes = None if request.get("changes") is None else read_changes(request["changes"], document)
+            queries.append(Query(self.processor.encode(document, question), changes, recompute))
             warnings.append(sources[key].warnings)
-        return {"encodings": encodings, "warnings": warnings}
+        return {"queries": queries, "thresholds": thresholds, "warnings": warnings}
 
     def _forward(self, input_tensors: dict[str, Any], **parameters: Any) -> Any:
-        predictions = predict(self.model, self.processor, input_tensors["encodings"], parameters["batch_size"])
-        return {"predictions": predictions, "warnings": input_tensors["warnings"]}
+        predictions = predict(self.model, self.processor, input_tensors["queries"], parameters["batch_size"])
+        return input_tensors | {"predictions": predictions}
 
     def postprocess(self, model_outputs: Any, **parameters: Any) -> list[dict[str, Any]]:
-        predictions: list[Prediction] = model_outputs["predictions"]
-        return [result(*pair) for pair in zip(predictions, model_outputs["warnings"], strict=True)]
+        rows = zip(*(model_outputs[name] for name in ("predictions", "thresholds", "warnings")), strict=True)
+        return [result(prediction, prediction.score(self.model.config), *rest) for prediction, *rest in rows]

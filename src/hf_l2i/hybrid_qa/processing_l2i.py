@@ -106,7 +106,7 @@ class L2IProcessor(ProcessorMixin):
         self, encoding: Encoding, program: Program, assumption: Sequence[tuple[int, int]], config: L2IConfig
     ) -> Supervised:
         """Pair an encoding with its program and its assumption's character ranges. Raises `Unreachable`."""
-        grammar = Grammar(encoding, config.max_changes, config.nested_changes)
+        grammar = Grammar(encoding, config.max_changes, config.nested_changes, config.abstains)
         actions = tuple(grammar.actions(program))
         drafts = [Draft()]
         for action in actions:

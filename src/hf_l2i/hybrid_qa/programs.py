@@ -56,7 +56,7 @@ class ProgramError(ValueError):
 
 @dataclass(frozen=True)
 class Span:
-    """Text quoted from a cell ("r2c0") or a paragraph ("p1"), with half-open offsets into it."""
+    """Text quoted from a cell ("r2c0"), a paragraph ("p1") or the question ("q"), with half-open offsets into it."""
 
     source: str
     start: int
@@ -78,10 +78,11 @@ class Change:
     """An intervention on `target`: deriving operators applied in turn, each to the result of the last.
 
     "Doubled, then cut by 5" is (MULTIPLY 2, MINUS 5). A premise is any numeric expression, so it may refer to other
-    facts. SWAP_MIN_NUM has a second argument, the sum that moves with the target.
+    facts. SWAP_MIN_NUM has a second argument, the sum that moves with the target. With no steps, the target is held as
+    reported. A group of cells as the target changes each of them.
     """
 
-    target: Fact
+    target: Fact | Call
     steps: tuple[Call, ...]
 
     @property
@@ -91,12 +92,16 @@ class Change:
 
 @dataclass(frozen=True)
 class Program:
-    """`magnitudes` drops the facts' signs, as when a question compares costs that are shown in parentheses."""
+    """`magnitudes` drops the facts' signs, as when a question compares costs that are shown in parentheses.
+
+    `absent` quotes the question's words for something that the document lacks. Such a program has no answer.
+    """
 
     answer: Node
     scale: str = ""
     magnitudes: bool = False
     changes: tuple[Change, ...] = ()
+    absent: Span | None = None
 
 
 def call(op: Op, *arguments: Node) -> Call:

@@ -8,7 +8,7 @@ SCALES = ("", "thousand", "million", "billion", "percent")
 MULTIPLIERS = {"": Decimal(1), "thousand": Decimal(10**3), "million": Decimal(10**6), "billion": Decimal(10**9)}
 
 _SCALE_SUFFIXES = {
-    **dict.fromkeys(("k", "thousand", "thousands"), "thousand"),
+    **dict.fromkeys(("k", "grand", "thousand", "thousands"), "thousand"),
     **dict.fromkeys(("m", "mm", "mn", "mil", "mln", "million", "millions"), "million"),
     **dict.fromkeys(("b", "bn", "billion", "billions"), "billion"),
 }
@@ -26,8 +26,8 @@ MONTH = (
 _CURRENCY = r"(?:(?:US|NT|HK|A|C|S)?[$€£¥₹]|(?:RMB|USD|EUR|GBP|HKD|CHF)(?=[\s\d(]))"
 # Longer runs of digits are codes, not amounts, and would overflow a result's floats.
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,21})(?:\.\d{1,30})?|\.\d{1,30}"
-_SCALE_WORD = r"(?:thousand|million|billion)s?|mil|mln|mn|mm|bn"
-_PERCENT = r"%(?:\s?points?\b)?|percentage\spoints?\b|per\s?cent\b|pct\b|pp\b|p?pts?\b\.?"
+_SCALE_WORD = r"(?:thousand|million|billion)s?|grand|mil|mln|mn|mm|bn"
+_PERCENT = r"%(?:\s?points?\b)?|(?:percentage\s)?points?\b|per\s?cent\b|pct\b|pp\b|p?pts?\b\.?"
 _BASIS_POINTS = r"bps?\b|basis\spoints?\b"
 
 _CELL = re.compile(
@@ -101,6 +101,11 @@ class Mention:
 
 def is_year(text: str) -> bool:
     return _YEAR.fullmatch(text) is not None
+
+
+def is_points(text: str) -> bool:
+    """Whether a percentage is written as points or basis points."""
+    return re.search(r"point|pp|pt|bp", text, re.IGNORECASE) is not None
 
 
 def parse_cell(text: str) -> Quantity | None:

@@ -8,30 +8,34 @@ from typing import Any
 from .answering import Prediction
 from .cautions import cautions, objection_to
 from .changes import AppliedChange
+from .consequences import consequence_warnings
 from .executor import Outcome, execute
 from .facts import Fact
 from .programs import Span
 
 
-def result(prediction: Prediction, warnings: tuple[str, ...] = ()) -> dict[str, Any]:
+def result(
+    prediction: Prediction, score: float, threshold: float = 0, warnings: tuple[str, ...] = ()
+) -> dict[str, Any]:
     """The pipeline's dict. `warnings` are those from reading the document."""
-    program, outcome, document = prediction.program, prediction.outcome, prediction.encoding.document
-    objection = objection_to(prediction)
+    program, outcome, document = prediction.program, prediction.outcome, prediction.query.encoding.document
+    objection = objection_to(prediction, score, threshold)
     if objection or program is None or outcome is None:
         empty = {"answer": None, "scale": "", "score": 0.0, "baseline": None, "formula": None}
         return empty | {"changes": [], "evidence": [], "warnings": [*warnings, objection]}
     baseline = None
     with suppress(ZeroDivisionError):
-        baseline = _answer(execute(replace(program, changes=()), document))
+        baseline = execute(replace(program, changes=()), document)
+    consequences = consequence_warnings(outcome, baseline, document, prediction.query.recompute)
     return {
         "answer": _answer(outcome),
         "scale": outcome.scale,
-        "score": round(prediction.score, 4),
-        "baseline": baseline,
+        "score": round(score, 4),
+        "baseline": _answer(baseline) if baseline else None,
         "formula": outcome.formula,
         "changes": [_change(change) for change in outcome.changes],
         "evidence": [_evidence(item) for item in outcome.evidence],
-        "warnings": [*warnings, *outcome.warnings, *cautions(prediction, outcome)],
+        "warnings": [*warnings, *outcome.warnings, *consequences, *cautions(prediction, outcome, score)],
     }
 
 

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from .features import Floats
 from .grammar import SYMBOLS, Draft, Grammar
+from .standing import RELATIONS, Standing
 
-RELATIONS = 14
 IGNORED = -100
 
 
@@ -19,7 +18,7 @@ class ActionSpace:
         self.grammars = grammars
         self.facts = facts
         self.size = len(SYMBOLS) + facts + tokens
-        self._alike = [_alike(grammar) for grammar in grammars]
+        self._standings = [Standing(grammar.encoding) for grammar in grammars]
 
     def padded(self, example: int, actions: Sequence[int]) -> np.ndarray:
         first_token = self.grammars[example].first_token
@@ -41,37 +40,7 @@ class ActionSpace:
             for place, draft in enumerate(drafts[example]):
                 previous[example, place] = self.padded(example, draft.actions[-1:])[0]
                 context[example, place] = draft.context
-                relations[example, place, : len(grammar.encoding.facts)] = _relations(draft, self._alike[example])
+                relations[example, place, : len(grammar.encoding.facts)] = self._standings[example].towards(draft)
                 allowed[example, place, self.padded(example, grammar.allowed(draft))] = True
         arrays = {"previous_actions": previous, "slots": context, "relations": relations, "allowed_actions": allowed}
         return {name: torch.from_numpy(array) for name, array in arrays.items()}
-
-
-def _alike(grammar: Grammar) -> Floats:
-    """[facts, facts, 3]: same row (for text, same paragraph), same column (same period), and the same label."""
-    facts = grammar.encoding.facts
-    keys = [
-        ((fact.source, fact.row_index, fact.paragraph), (fact.source, fact.column or fact.period), fact.row_label)
-        for fact in facts
-    ]
-    ids: dict[object, int] = {}
-    table = np.array([[ids.setdefault(key, len(ids)) for key in row] for row in keys], np.int64).reshape(len(facts), 3)
-    return (table[:, None] == table[None]).astype(np.float32)
-
-
-def _relations(draft: Draft, alike: Floats) -> Floats:
-    """[facts, RELATIONS]: how each fact lies towards those that the draft has already chosen."""
-    relations = np.zeros((len(alike), RELATIONS), np.float32)
-    if not draft.pointed:
-        return relations
-    last = draft.pointed[-1]
-    relations[:, 0:3] = alike[last]
-    if len(draft.pointed) > 1:
-        relations[:, 3:5] = alike[draft.pointed[-2], :, :2]
-    for column, chosen in ((5, list(draft.read)), (8, list(draft.targets))):
-        relations[chosen, column] = 1
-        relations[:, column + 1 : column + 3] = alike[chosen, :, :2].max(axis=0, initial=0)
-    relations[list(draft.pointed), 11] = 1
-    relations[last + 1 :, 12] = 1
-    relations[last + 1 : last + 2, 13] = 1
-    return relations

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from .quantities import MONTH, is_year, parse_cell, stated_scale
 from .words import years
@@ -18,7 +19,7 @@ class Cell:
     column: int
     text: str
 
-    @property
+    @cached_property
     def id(self) -> str:
         return f"r{self.row}c{self.column}"
 
@@ -40,7 +41,7 @@ class Row:
     def cells_with_headings(self) -> tuple[Cell, ...]:
         return (*self.cells, *self.sections, *(cell for path in self.headers for cell in path))
 
-    @property
+    @cached_property
     def is_total(self) -> bool:
         return not self.label or names_total(self.label)
 

@@ -1,20 +1,22 @@
 """The document as an assumption leaves it, and the value of an expression there."""
 
+import re
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from .changes import AppliedChange, derive
+from .changes import AppliedChange
 from .dimensions import Dimension, dimension
 from .documents import Document
 from .facts import Fact
 from .formulas import Term, total
 from .groups import members, operands
 from .premises import unit_factor
-from .programs import Call, Change, Node, Op, ProgramError, Span
-from .quantities import MULTIPLIERS, parse_cell, plain
+from .programs import Call, Node, Op, ProgramError, Span
+from .quantities import MULTIPLIERS, parse_cell
 
 HUNDRED = Term.of(100)
 TEXTUAL = (Op.LARGEST, Op.SMALLEST, Op.ABOVE, Op.BELOW, Op.SPANS)
+_FISCAL_YEAR = re.compile(r"FY ?'?\d+", re.IGNORECASE)
 
 
 @dataclass
@@ -23,6 +25,8 @@ class World:
 
     document: Document
     imagined: dict[Fact, Term] = field(default_factory=dict)
+    # Ratios that the assumption makes a division by zero, with their formulas.
+    undefined: dict[Fact, str] = field(default_factory=dict)
     magnitudes: bool = False
     # The fact whose unit the amounts of the present expression are converted to.
     reference: Fact | None = None
@@ -38,34 +42,18 @@ class World:
     def current(self, fact: Fact) -> Term:
         return self.imagined.get(fact) or Term.of(fact.value)
 
-    def apply(self, change: Change) -> list[AppliedChange]:
-        target = change.target
-        old = new = self.current(target)
-        self.reference = target
-        for step in change.steps:
-            new = derive(step.op, new, self._premise(step, target))
-        self.imagined[target] = new
-        applied = [AppliedChange(target, old, new, "assumed")]
-        for moved in (step.arguments[1] for step in change.steps if step.op == Op.SWAP_MIN_NUM):
-            if not isinstance(moved, Fact) or moved == target:
-                raise ProgramError("SWAP_MIN_NUM needs a second fact")
-            before = self.current(moved)
-            self.imagined[moved] = before - old + new
-            applied.append(AppliedChange(moved, before, self.imagined[moved], "recomputed"))
-        return applied
-
     def number(self, node: Node) -> Term:
         if isinstance(node, Decimal):
             return Term.of(node)
         if isinstance(node, Fact):
-            return self._read(node)
+            return self.read(node)
         if isinstance(node, Span):
             raise ProgramError("a span is not a number")
         if node.op == Op.COUNT:
             return total([Term.of(1) for _ in self.texts(node.arguments[0])])
         parts = [member for part in node.arguments for member in members(part, self.document)]
         kinds = [dimension(part) for part in parts]
-        terms = [self._factor(part) if node.op == Op.TIMES else self.number(part) for part in parts]
+        terms = [self.factor(part) if node.op == Op.TIMES else self.number(part) for part in parts]
         if node.op not in (Op.TIMES, Op.RATIO) and Dimension.RATE in kinds:
             # Beside a percentage, a quotient is one too, and so is the 1 of "1 - 20%".
             terms = [
@@ -137,7 +125,7 @@ class World:
         self.warn(f'The scale "{predicted}" is the model\'s guess; the document does not give it for these numbers.')
         return predicted
 
-    def _read(self, fact: Fact, is_step: bool = False) -> Term:
+    def read(self, fact: Fact, is_step: bool = False) -> Term:
         """A fact's imagined value, in the reference's unit."""
         term, reference = self._as_written(fact), self.reference
         if (
@@ -157,29 +145,15 @@ class World:
             self.implied_scales[reference] = next(scale for scale, size in MULTIPLIERS.items() if size == unit)
         return term.converted(factor)
 
-    def _factor(self, node: Node) -> Term:
+    def factor(self, node: Node) -> Term:
         """An operand of a product, where a number with no scale of its own is a price, a count or a rate."""
         return self._as_written(node) if isinstance(node, Fact) and node.scale in ("", "percent") else self.number(node)
 
     def _as_written(self, fact: Fact) -> Term:
+        if fact in self.undefined:
+            raise ZeroDivisionError(self.undefined[fact])
         self.evidence[fact] = None
         return abs(self.current(fact)) if self.magnitudes else self.current(fact)
-
-    def _premise(self, step: Call, target: Fact) -> Term:
-        premise = step.arguments[0]
-        kind = dimension(premise)
-        if step.op in (Op.MULTIPLY, Op.DIVISION):
-            return self._factor(premise) / HUNDRED if kind == Dimension.RATE else self._factor(premise)
-        if step.op in (Op.PERCENT_INC, Op.PERCENT_DEC):
-            return self._factor(premise) * HUNDRED if kind == Dimension.FRACTION else self._factor(premise)
-        is_step = step.op in (Op.ADD, Op.MINUS)
-        if is_step and kind == Dimension.RATE and target.is_money:
-            raise ProgramError("a percentage cannot be added to an amount")
-        term = self._read(premise, is_step) if isinstance(premise, Fact) else self.number(premise)
-        if target.negated and term.value > 0 and not (isinstance(premise, Fact) and premise.text.startswith("+")):
-            self.warn(f'"{target.row_label}" is shown as a negative cost, so {plain(term.value)} was read as one too.')
-            return -term
-        return term
 
 
 def _spell_units(*cells: Fact) -> bool:
@@ -189,7 +163,7 @@ def _spell_units(*cells: Fact) -> bool:
 
 def _labels(facts: list[Fact]) -> list[str]:
     """Name each fact by what tells it from the others: its year, its row or its column."""
-    periods = [str(fact.period) for fact in facts if fact.period]
+    periods = [_period(fact) for fact in facts if fact.period]
     rows = [fact.row_label for fact in facts]
     innermost = [fact.header_path[-1].text if fact.header_path else "" for fact in facts]
     columns = [fact.column_label for fact in facts]
@@ -199,6 +173,11 @@ def _labels(facts: list[Fact]) -> list[str]:
             return names
     one_row = len({fact.row_index for fact in facts}) == 1
     return [(column if one_row else row) or fact.text for fact, row, column in zip(facts, rows, columns, strict=True)]
+
+
+def _period(fact: Fact) -> str:
+    written = (*(cell.text for cell in fact.header_path), fact.row_label)
+    return next(filter(_FISCAL_YEAR.fullmatch, written), str(fact.period))
 
 
 def rounded(value: Decimal, facts: list[Fact], changes: tuple[AppliedChange, ...]) -> Decimal:

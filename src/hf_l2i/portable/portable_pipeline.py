@@ -7,6 +7,11 @@ from transformers import Pipeline
 from .uploads import pop_upload, uploading
 
 
+def has_vocabulary(tokenizer: Any) -> bool:
+    """Without its vocabulary file, transformers makes an empty tokenizer rather than fail."""
+    return tokenizer is not None and len(tokenizer) > len(tokenizer.all_special_tokens)
+
+
 class PortablePipeline(Pipeline):
     _load_tokenizer: Any = False
     _load_processor: Any = False
@@ -20,8 +25,7 @@ class PortablePipeline(Pipeline):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         tokenizer = getattr(self.processor, "tokenizer", None) if self._load_processor else self.tokenizer
-        # Without its vocabulary file, transformers makes an empty tokenizer rather than fail.
-        if tokenizer is None or len(tokenizer) <= len(tokenizer.all_special_tokens):
+        if not has_vocabulary(tokenizer):
             raise OSError("The model has no usable tokenizer; save the encoder's beside it.")
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:

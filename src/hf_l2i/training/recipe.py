@@ -12,8 +12,9 @@ import yaml
 
 _BUNDLED = Path(__file__).parent / "recipes"
 _FORMAT_VERSION = 1
-# "labelled" is TAT-HQA's own questions, and "written" is questions generated from the tables.
-FACTUAL_KINDS = ("arithmetic", "comparison", "lookup", "span", "written")
+# "labelled" is TAT-HQA's own questions, "written" is questions generated from the tables, and "invented" is those
+# generated from made-up reports.
+FACTUAL_KINDS = ("arithmetic", "comparison", "lookup", "span", "written", "invented")
 KINDS = (*FACTUAL_KINDS, *(f"imagined_{kind}" for kind in FACTUAL_KINDS if kind != "span"), "labelled")
 
 
@@ -32,7 +33,9 @@ class Recipe:
     head_learning_rate: float = 5e-4
     warmup: float = 0.04
     weight_decay: float = 0.01
+    averaged_share: float = 0.0
     freeze_embeddings: bool = True
+    calibrate: bool = False
     precision: str = "auto"
     checkpoint_steps: int = 500
     seed: int = 0
@@ -40,7 +43,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         self._check_range("at least 1", 1, math.inf, "steps", "batch_size", "checkpoint_steps")
-        self._check_shares("warmup")
+        self._check_shares("warmup", "averaged_share")
         self._check_amounts("encoder_learning_rate", "head_learning_rate", "weight_decay", "seed")
         if self.precision not in ("auto", "fp32", "bf16", "fp16"):
             raise ValueError("The recipe's precision must be auto, fp32, bf16 or fp16.")
@@ -68,10 +71,11 @@ class QARecipe(Recipe):
     pipeline: str = "hypothetical-qa"
     mix: dict[str, float]
     narrowed_share: float = 0.0
+    unanswerable_share: float = 0.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_shares("narrowed_share")
+        self._check_shares("narrowed_share", "unanswerable_share")
         _check_keys(self.mix, KINDS, "mix.")
         if not all(isinstance(weight, int | float) and 0 <= weight < math.inf for weight in self.mix.values()):
             raise ValueError("The recipe's mix must give each kind a weight of 0 or more.")
@@ -91,7 +95,6 @@ class CounterfactualRecipe(Recipe):
     other_negatives: float = 0.0
     everyday_sentences: bool = False
     casual_share: float = 0.0
-    calibrate: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()

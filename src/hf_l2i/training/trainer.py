@@ -9,6 +9,7 @@ import torch
 from accelerate.utils import parse_flag_from_env
 from transformers import IntervalStrategy, Trainer, TrainingArguments
 
+from .averaging import WeightAverage
 from .job import Job
 from .processes import align_statistics
 from .recipe import Recipe
@@ -30,6 +31,8 @@ class RecipeTrainer(Trainer):
             optimizers=(_optimizer(job.model, recipe), None),
         )
         self.job = job
+        if averaged := round(recipe.averaged_share * recipe.steps):
+            self.add_callback(WeightAverage(job.model, averaged))
 
     def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
         align_statistics(self.job.model)

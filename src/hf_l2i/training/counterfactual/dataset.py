@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -10,7 +11,6 @@ from transformers import EvalPrediction, PreTrainedTokenizerBase
 
 from hf_l2i.counterfactual.finding import Finding, find, read_outputs
 from hf_l2i.counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
-from hf_l2i.counterfactual.spans import Spans
 from hf_l2i.counterfactual.windows import Span, encode
 from hf_l2i.dataset_scripts.semeval_files import OFFSETS
 from hf_l2i.metrics import score_detection, score_spans
@@ -55,10 +55,7 @@ class SentenceDataset(Dataset[Example]):
 
     def compute_metrics(self, prediction: EvalPrediction) -> dict[str, float]:
         """`Trainer`'s, when this is its `eval_dataset`: the official scores as `detection_f1`, `spans_f1` and so on."""
-        own = self.collate(self._examples)
-        if not are_own(
-            [x.tolist() for x in prediction.label_ids], [own["labels"].tolist(), own["span_labels"].tolist()]
-        ):
+        if not are_own([labels.tolist() for labels in prediction.label_ids], self._labels):
             return {}
         config, pairs = self._model.config, list(zip(self._examples, self._findings(prediction), strict=True))
         scores = {}
@@ -67,8 +64,13 @@ class SentenceDataset(Dataset[Example]):
             scores["detection"] = score_detection(guesses, [example.counterfactual for example, _ in pairs])
         if config.span_head != "none" and (marked := [pair for pair in pairs if pair[0].antecedent]):
             guessed = [official_offsets(finding.spans) for _, finding in marked]
-            scores["spans"] = score_spans(guessed, [_reference(example) for example, _ in marked])
+            scores["spans"] = score_spans(guessed, [example.reference for example, _ in marked])
         return {f"{task}_{name}": value for task in scores for name, value in scores[task].items()}
+
+    @cached_property
+    def _labels(self) -> list[Any]:
+        batch = self.collate(self._examples)
+        return [batch["labels"].tolist(), batch["span_labels"].tolist()]
 
     def _findings(self, prediction: EvalPrediction) -> list[Finding]:
         config, arrays = self._model.config, prediction.predictions
@@ -125,8 +127,3 @@ def _span(row: Mapping[str, Any], name: str) -> Span | None:
     if start != sentence.rfind(text):
         raise ValueError(f"The {name} is in the sentence twice; add {name}_startid and {name}_endid.")
     return start, start + len(text)
-
-
-def _reference(example: Example) -> dict[str, Any]:
-    offsets = official_offsets(Spans(example.antecedent, example.consequent))
-    return {"sentence": example.sentence} | dict(zip(OFFSETS, offsets, strict=True))

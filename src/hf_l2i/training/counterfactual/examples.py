@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from hf_l2i.counterfactual.spans import Spans
 from hf_l2i.counterfactual.windows import Span
+from hf_l2i.dataset_scripts.semeval_files import OFFSETS
 from hf_l2i.records import Record
+from hf_l2i.semeval import official_offsets
 
 EVERYDAY = Path(__file__).parent / "everyday.txt"
 _MARKED = re.compile(r"\[(?P<antecedent>[^]]+)]|\{(?P<consequent>[^}]+)}")
@@ -20,6 +23,12 @@ class Example:
     counterfactual: bool
     antecedent: Span | None = None
     consequent: Span | None = None
+
+    @property
+    def reference(self) -> Record:
+        """As the span scorer takes it."""
+        offsets = official_offsets(Spans(self.antecedent, self.consequent))
+        return {"sentence": self.sentence} | dict(zip(OFFSETS, offsets, strict=True))
 
 
 def from_records(detection: Iterable[Record], spans: Iterable[Record]) -> list[Example]:

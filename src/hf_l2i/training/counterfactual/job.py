@@ -14,11 +14,11 @@ from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_detection, score_spans
 from hf_l2i.semeval import official_offsets
 
+from ..calibration import platt
 from ..job import Job
 from ..processes import shared_out
 from ..recipe import CounterfactualRecipe
 from .adapters import adapt, merge
-from .calibration import calibrate
 from .collator import SentenceCollator
 from .examples import EVERYDAY, from_records, read_marked
 from .stream import SentenceStream
@@ -77,10 +77,11 @@ class CounterfactualJob(Job):
         findings = self._findings()
         if self.recipe.calibrate and (found := findings.get("detection")):
             labels = [row["label"] for row in self.validation["detection"]]
-            logits = calibrate(self.model.detection_head, [finding.logit for finding in found], labels)
-            findings["detection"] = [
-                replace(finding, logit=logit) for finding, logit in zip(found, logits, strict=True)
-            ]
+            # Training sees far more positives than real text has, which leaves the scores too high.
+            slope, shift = platt([finding.logit for finding in found], labels)
+            self.model.detection_head.weight.detach().mul_(slope)
+            self.model.detection_head.bias.detach().mul_(slope).add_(shift)
+            findings["detection"] = [replace(finding, logit=slope * finding.logit + shift) for finding in found]
         return self._scores(findings)
 
     def report(self) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from .examples import Example, Skipped, reproduces
 _CONJUNCTION = re.compile(r"\b(?:if|suppos(?:e|ing)|assum(?:e|ing)|given(?: that)?|when)\b", re.IGNORECASE)
 _QUESTION_WORD = re.compile(r"[,.;]?\s+(?:(?:in|by|for) )?(?:what|how|which|who)\b", re.IGNORECASE)
 _FACTORS = {"doubl|twice": (Op.MULTIPLY, 2), "tripl": (Op.MULTIPLY, 3), "hal[fv]": (Op.DIVISION, 2)}
-_MOST_TRIED = 3000
+_MOST_TRIED, _MOST_PARTS = 3000, 6
 
 
 def assumption_range(question: str) -> tuple[int, int]:
@@ -52,11 +52,15 @@ def hypothetical_example(record: Record, factual: Example) -> Example:
     if isinstance(answer, Call) and answer.op == Op.DIFFERENCE:  # "The difference" follows whichever is now larger.
         answers.append(call(Op.DIFFERENCE, *reversed(answer.arguments)))
     scale = record["scale"] if record["answer_type"] == "arithmetic" else factual.program.scale
-    for changes in itertools.islice(_candidates(read, premises, clause, record), _MOST_TRIED):
-        for node in answers:
-            program = replace(factual.program, answer=node, scale=scale, changes=changes)
-            if reproduces(program, document, record):
-                return Example(document, question, program, ((start, end),))
+    # The paper's reading comes first, in which totals stay. Then a target may be any part of a total that is read.
+    parts = document.flow.upstream(read)
+    flowing = sorted((f for f in document.cells if f in parts), key=lambda fact: -relevance(fact, document, clause))
+    for targets, recompute in ((read, False), (flowing[:_MOST_PARTS], True)):
+        for changes in itertools.islice(_candidates(targets, premises, clause, record), _MOST_TRIED):
+            for node in answers:
+                program = replace(factual.program, answer=node, scale=scale, changes=changes)
+                if reproduces(program, document, record, recompute):
+                    return Example(document, question, program, ((start, end),))
     raise Skipped("no change to the factual question's operands gives the answer")
 
 

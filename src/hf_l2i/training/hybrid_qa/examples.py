@@ -25,10 +25,10 @@ class Skipped(Exception):
     """No program was found for a question. The message says why."""
 
 
-def reproduces(program: Program, document: Document, record: Record) -> bool:
+def reproduces(program: Program, document: Document, record: Record, recompute: bool = False) -> bool:
     """Whether executing a program gives a record's answer."""
     try:
-        outcome = execute(program, document)
+        outcome = execute(program, document, recompute)
     except (ZeroDivisionError, ProgramError):
         return False
     if record["answer_type"] == "arithmetic":

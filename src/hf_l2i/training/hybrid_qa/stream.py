@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from torch.utils.data import Dataset
 
@@ -13,13 +13,15 @@ from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor, Supervised
 from hf_l2i.hybrid_qa.programs import Call, Op, Span, walk
 
 from ..recipe import FACTUAL_KINDS, KINDS
-from .assumptions import imagine
 from .examples import Example
-from .questions import write_question
+from .generation.charts import Chart
+from .generation.composing import Request, compose
+from .generation.reports import draw_report
 from .supervision import supervise
 
 _BATCHES_A_POOL = 40
-_ATTEMPTS = 50
+_ATTEMPTS = 200
+_QUESTIONS_A_REPORT = 3
 
 
 def kind_of(example: Example) -> str:
@@ -42,6 +44,7 @@ class TrainingStream(Dataset[Supervised]):
     Args:
         mix: The weight of each of `KINDS`. A kind with no examples is left out.
         narrowed_share: The share of examples shown with only a few distracting rows and sentences, which is cheaper.
+        unanswerable_share: The share of written and invented questions that name something which the document lacks.
     """
 
     def __init__(
@@ -53,6 +56,7 @@ class TrainingStream(Dataset[Supervised]):
         length: int,
         batch_size: int,
         narrowed_share: float,
+        unanswerable_share: float,
         seed: int,
     ) -> None:
         self.processor = processor
@@ -60,12 +64,15 @@ class TrainingStream(Dataset[Supervised]):
         self.length = length
         self.batch_size = batch_size
         self.narrowed_share = narrowed_share
+        self.unanswerable_share = unanswerable_share if config.abstains else 0
         self.seed = seed
         self.sources: dict[str, list[Example]] = {kind: [] for kind in (*FACTUAL_KINDS, "labelled")}
         for example in examples:
             self.sources[kind_of(example)].append(example)
         self.sources["written"] = list({id(example.document): example for example in examples}.values())
-        weights = {kind: weight for kind, weight in mix.items() if weight and self.sources[_source(kind)]}
+        weights = {
+            kind: w for kind, w in mix.items() if w and (_source(kind) == "invented" or self.sources[_source(kind)])
+        }
         if not weights:
             raise ValueError("No training question is of a kind that the recipe's mix asks for.")
         self.pool_size = batch_size * _BATCHES_A_POOL
@@ -75,6 +82,8 @@ class TrainingStream(Dataset[Supervised]):
         self.dropped: Counter[str] = Counter()
         self._pool = lru_cache(maxsize=2)(self._make_pool)
         self._order = lru_cache(maxsize=2 * len(KINDS))(self._shuffled)
+        self._chart = cache(Chart)
+        self._report = lru_cache(maxsize=1)(lambda name: draw_report(random.Random(name)))
 
     def __len__(self) -> int:
         return self.length
@@ -99,29 +108,31 @@ class TrainingStream(Dataset[Supervised]):
         return random.Random(f"{self.seed} {kind} {epoch}").sample(source, len(source))
 
     def _draw(self, kind: str, position: int, rng: random.Random) -> Supervised:
-        source = self.sources[_source(kind)]
-        epoch, place = divmod(position, len(source))
+        generated = _source(kind) in ("written", "invented")
+        request = Request(
+            self.config.max_changes if kind != _source(kind) else 0,
+            self.config.nested_changes,
+            unanswerable=generated and rng.random() < self.unanswerable_share,
+        )
         for attempt in range(_ATTEMPTS):
-            example = self._varied(kind, self._order(kind, epoch)[place] if attempt < 2 else rng.choice(source), rng)
+            if _source(kind) == "invented":
+                chart = self._report(f"{self.seed} {kind} {position // _QUESTIONS_A_REPORT} {attempt // 10}")
+                example = compose(chart, rng, request)
+            else:
+                source = self.sources[_source(kind)]
+                epoch, place = divmod(position, len(source))
+                example = self._order(kind, epoch)[place] if attempt < 3 else rng.choice(source)
+                if generated or request.max_changes:
+                    example = compose(self._chart(example.document), rng, request, None if generated else example)
             if example is None:
                 continue
             try:
-                narrowing = rng if rng.random() < self.narrowed_share else None
-                return supervise(example, self.processor, self.config, narrowing)
+                # An invented report is short, and a synonym is no challenge among a few rows.
+                narrowed = rng.random() < self.narrowed_share * (0.3 if _source(kind) == "invented" else 1)
+                return supervise(example, self.processor, self.config, rng if narrowed else None)
             except ValueError as error:
                 self.dropped[f"the program {error}" if isinstance(error, Unreachable) else "the input is too long"] += 1
         raise ValueError(f"No usable example of the kind {kind!r} came of {_ATTEMPTS} draws; set its mix to 0.")
-
-    def _varied(self, kind: str, example: Example, rng: random.Random) -> Example | None:
-        imagined, terse = kind != _source(kind), False
-        if _source(kind) == "written":
-            question = write_question(example.document, rng, may_be_terse=imagined)
-            if question is None:
-                return None
-            example, terse = question.example, question.terse
-        return (
-            imagine(example, rng, self.config.max_changes, self.config.nested_changes, terse) if imagined else example
-        )
 
 
 def _source(kind: str) -> str:

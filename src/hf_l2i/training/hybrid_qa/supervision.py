@@ -41,7 +41,8 @@ def _view(example: Example, processor: L2IProcessor, rng: random.Random | None) 
 
 def _needed(example: Example) -> tuple[list[Row], list[Sentence]]:
     document: Document = example.document
-    pointed = [*leaves(example.program), *operands(example.program.answer, document)]
+    roots = (example.program.answer, *(change.target for change in example.program.changes))
+    pointed = [*leaves(example.program), *(fact for root in roots for fact in operands(root, document))]
     facts = {leaf for leaf in pointed if isinstance(leaf, Fact)}
     spans = [leaf for leaf in pointed if isinstance(leaf, Span)]
     rows = [row for row in document.table.rows if facts.intersection(document.cells_in_row(row.index))]

@@ -1,31 +1,37 @@
-description: The bundled question answerer. MiniLM-L6 on TAT-QA train with generated
-  assumptions, sized for two CPU cores.
+description: The bundled question answerer. MiniLM-L6 on TAT-QA train and generated
+  questions, sized for two CPU cores.
 pipeline: hypothetical-qa
 encoder: cross-encoder/ms-marco-MiniLM-L6-v2
-steps: 4000
+steps: 7000
 encoder_options:
   hidden_dropout_prob: 0.0
   attention_probs_dropout_prob: 0.0
-model: {}
+model:
+  threshold: 0.4
 batch_size: 12
-encoder_learning_rate: 9.0e-05
+encoder_learning_rate: 0.0001
 head_learning_rate: 0.0007
 warmup: 0.04
 weight_decay: 0.01
+averaged_share: 0.15
 freeze_embeddings: true
+calibrate: true
 precision: auto
-checkpoint_steps: 1000
+checkpoint_steps: 1750
 seed: 0
 format_version: 1
 mix:
-  arithmetic: 8
-  comparison: 2
-  lookup: 8
-  span: 13
-  written: 2
-  imagined_arithmetic: 39
-  imagined_comparison: 6
-  imagined_lookup: 4
-  imagined_written: 18
-  labelled: 40
+  arithmetic: 6
+  comparison: 1.5
+  lookup: 5
+  span: 7.5
+  written: 1.5
+  invented: 4
+  imagined_arithmetic: 23
+  imagined_comparison: 3.5
+  imagined_lookup: 2
+  imagined_written: 14
+  imagined_invented: 32
+  labelled: 30
 narrowed_share: 0.85
+unanswerable_share: 0.09

@@ -1,18 +1,17 @@
-"""Platt scaling. Training sees far more positives than real text has, which would leave the scores too high."""
+"""Platt scaling, which makes a score the chance of being right."""
 
 from collections.abc import Sequence
 
 import torch
-from torch import nn
 from torch.nn import functional
 
 
-def calibrate(head: nn.Linear, logits: Sequence[float], labels: Sequence[int]) -> list[float]:
-    """Rescale a detection head so that its scores are probabilities on these sentences. Returns their new logits."""
+def platt(logits: Sequence[float], labels: Sequence[int]) -> tuple[float, float]:
+    """The slope and the shift that make these logits fit their labels."""
     positives, negatives = sum(labels), len(labels) - sum(labels)
     if not positives or not negatives:
-        return list(logits)
-    # A blank sentence's logit is infinite.
+        return 1.0, 0.0
+    # The logit of a blank sentence, or of no answer, is infinite.
     inputs = torch.tensor(logits, dtype=torch.float64).nan_to_num(neginf=-30)
     # Platt's softened targets keep the slope finite when the classes are apart.
     soft = [(positives + 1) / (positives + 2) if label else 1 / (negatives + 2) for label in labels]
@@ -27,7 +26,4 @@ def calibrate(head: nn.Linear, logits: Sequence[float], labels: Sequence[int]) -
         return error
 
     optimizer.step(loss)
-    with torch.no_grad():
-        head.weight.mul_(float(log_slope.exp()))
-        head.bias.mul_(float(log_slope.exp())).add_(float(shift))
-        return (log_slope.exp() * inputs + shift).tolist()
+    return log_slope.exp().item(), shift.item()

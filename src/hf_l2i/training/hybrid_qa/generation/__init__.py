@@ -1,0 +1,1 @@
+"""Writes training examples: made-up reports, questions about a report, and assumptions."""
