@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import re
@@ -5,6 +6,7 @@ import shlex
 import subprocess
 import sys
 
+import lxml.html
 import pytest
 from samples import FACTUAL, HYPOTHETICAL, ROOT, assert_refused, write_reports
 
@@ -41,6 +43,33 @@ def test_a_change_may_be_stated_exactly(run, tmp_path):
     assert_refused(run(*ask, "--threshold", "2"), "between 0 and 1")
 
 
+def test_a_bad_line_is_reported_in_its_place(run, tmp_path):
+    lines = ["What were salaries in 2024?", "", "???", "why " * 200, "What was marketing in 2022?"]
+    (tmp_path / "questions.txt").write_text("\n".join(lines))
+    status, out, err = run("ask", EXAMPLE, "--questions", tmp_path / "questions.txt", "--json")
+    results = list(map(json.loads, out.splitlines()))
+    assert (status, [result["answer"] for result in results]) == (0, [11300, None, None, 1650])
+    assert "past the limit of 128" in results[2]["error"]
+    assert "(line 3): The question is empty" in err
+    assert "4 of 4" in err
+
+
+def test_the_table_may_come_from_standard_input(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b";2024;2023\nOars;1.500;900\n")))
+    result = json.loads(run("ask", "-", "What were oars in 2024?", "--decimal", "comma", "--json")[1])
+    assert result["answer"] == 1500
+
+
+def test_html_is_one_page_that_marks_the_cells(run, tmp_path):
+    change = "--change", "Salaries", "2024", "12000"
+    assert run("ask", EXAMPLE, "What was operating profit in 2024?", *change, "--html", tmp_path / "a.html")[0] == 0
+    page = lxml.html.parse(tmp_path / "a.html").getroot()
+    marked = {cell.get("class"): cell.text_content() for cell in page.iterfind(".//td[@class]")}
+    assert marked == {"assumed": "11,300 12,000", "recomputed": "17,500 18,200", "recomputed used": "5,050 4,350"}
+    assert not page.xpath("//script | //link | //*[@src] | //*[@href]")
+    assert_refused(run("ask", EXAMPLE, "Why?", "--html", EXAMPLE), "also the input")
+
+
 def test_no_answer_is_no_error(run, tmp_path):
     (tmp_path / "table.csv").write_text("Name,Role\nKayaks,boat\n")
     status, out, err = run("ask", tmp_path / "table.csv", "--json", "What were kayaks in 2024?")
@@ -63,9 +92,10 @@ def test_a_cell_cannot_drive_the_terminal(run, tmp_path):
         (b",2024\nKayaks,5\n", "", "question is empty"),
         (b",2024\nKayaks,1,200\n", "Why?", "uneven"),
         (b',2024\nKayaks,"5\n', "Why?", "not valid CSV"),
-        (b";2024\nKayaks;1,5\n", "Why?", "semicolons"),
-        (b",2024\nCaf\xe9,5\n", "Why?", "not UTF-8"),
-        (b"PK\x03\x04\x00\x00", "Why?", "not a text file"),
+        (b";2024\nKayaks;1.500\n", "Why?", "--decimal comma"),
+        (b"\x89PNG\x00\x00", "Why?", "not a text file"),
+        (b"\xd0\xcf\x11\xe0\x00", "Why?", "save it as .xlsx"),
+        (b"PK\x03\x04\x00\x00", "Why?", "not an XLSX workbook"),
     ],
 )
 def test_ask_refuses_bad_input(run, tmp_path, content, question, message):

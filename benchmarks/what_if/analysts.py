@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from hf_l2i.readers import read_csv
+from hf_l2i import read_table
 
 FOLDER = Path(__file__).parent.parent / "analyst_cases"
 
@@ -11,7 +11,7 @@ FOLDER = Path(__file__).parent.parent / "analyst_cases"
 def read_cases(name):
     """Each case, with its request."""
     cases = [json.loads(line) for line in (FOLDER / name / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
-    tables = {case["table"]: read_csv(FOLDER / name / case["table"]) for case in cases}
+    tables = {case["table"]: read_table(FOLDER / name / case["table"]) for case in cases}
     texts = {case["text"]: (FOLDER / name / case["text"]).read_text(encoding="utf-8") for case in cases if case["text"]}
     return [
         (case, {"table": tables[case["table"]], "text": texts.get(case["text"]), "question": case["question"]})

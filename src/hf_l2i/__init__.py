@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .hybrid_qa.modeling_l2i import L2IForHybridQA
     from .hybrid_qa.processing_l2i import L2IProcessor
     from .loading import pipeline, register
+    from .readers.tables import read_table
     from .training.counterfactual.dataset import SentenceDataset
     from .training.hybrid_qa.dataset import QuestionDataset
 
@@ -23,6 +24,7 @@ __all__ = [
     "QuestionDataset",
     "SentenceDataset",
     "pipeline",
+    "read_table",
     "register",
 ]
 _TRAINING = {"QuestionDataset": ".training.hybrid_qa.dataset", "SentenceDataset": ".training.counterfactual.dataset"}
@@ -31,6 +33,8 @@ _TRAINING = {"QuestionDataset": ".training.hybrid_qa.dataset", "SentenceDataset"
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name == "read_table":
+        return import_module(".readers.tables", __name__).read_table
     loading = import_module(".loading", __name__)
     loading.register()
     return getattr(import_module(_TRAINING[name], __name__) if name in _TRAINING else loading, name)

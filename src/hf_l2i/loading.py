@@ -57,13 +57,7 @@ def load_model(task: str, name: str | Path | None) -> tuple[Any, Any]:
         model, preprocessor = unpack(BUNDLED / task, model_class)
         model._card = Card.of(model, stamped((_CARDS / f"{task}.md").read_text(encoding="utf-8"), model))
         return model, preprocessor
-    try:
-        settings, _ = PreTrainedConfig.get_config_dict(name)
-    except (OSError, ValueError) as error:
-        raise OSError(
-            f"{name} is neither a model's folder nor a model that the Hugging Face Hub could give."
-        ) from error
-    if settings.get("model_type") != model_class.config_class.model_type:
+    if _model_type(name) != model_class.config_class.model_type:
         raise ValueError(f"{name} does not hold an {model_class.__name__} model.")
     model = model_class.from_pretrained(name)
     try:
@@ -76,3 +70,20 @@ def load_model(task: str, name: str | Path | None) -> tuple[Any, Any]:
     except (OSError, ValueError) as error:
         kind = "processor" if task == QA else "tokenizer"
         raise OSError(f"{name} has no usable {kind}; save it beside the model.") from error
+
+
+def task_of(name: str | Path) -> str:
+    """The pipeline that a saved model is for."""
+    tasks = {model.config_class.model_type: task for task, model in _MODELS.items()}
+    if (kind := _model_type(name)) not in tasks:
+        raise ValueError(f"{name} does not hold one of this package's models.")
+    return tasks[kind]
+
+
+def _model_type(name: str | Path) -> Any:
+    try:
+        return PreTrainedConfig.get_config_dict(name)[0].get("model_type")
+    except (OSError, ValueError) as error:
+        raise OSError(
+            f"{name} is neither a model's folder nor a model that the Hugging Face Hub could give."
+        ) from error

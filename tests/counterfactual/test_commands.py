@@ -12,8 +12,8 @@ from sentence_samples import DETECTION, HEDGED, SPANS, write_rows
 
 from hf_l2i.attention.weights import word_attention
 from hf_l2i.dataset_scripts.semeval_files import OFFSETS
-from hf_l2i.decoding import TextStream
 from hf_l2i.loading import load_model
+from hf_l2i.readers.decoding import TextStream
 from hf_l2i.rendering import render_sentence
 
 TEXT = "Café 🙂 opened.\r\nIt “closed”.\r\n"
@@ -78,15 +78,49 @@ def test_the_spans_are_bracketed_and_in_a_terminal_highlighted():
         (None, "does not exist"),
         (b"\x89PNG\r\n\x1a\n\x00\x00", "not a text file"),
         (b"Fine. " * 20_000 + b"\x00", "not a text file"),
-        (b"Fine. " * 20_000 + b"Caf\xe9.", "not UTF-8 text (byte 120003)"),
-        (b"Cut \xf0\x9f", "not UTF-8 text (byte 4)"),
+        (b"Fine. " * 20_000 + b"\x81\x8d.", "unknown encoding"),
+        (b"%PDF-1.7 1 0 obj", "is a PDF"),
     ],
-    ids=["missing", "image", "late NUL", "late Latin-1", "cut short"],
+    ids=["missing", "image", "late NUL", "late Shift JIS", "PDF"],
 )
 def test_detect_refuses_what_is_not_text(tiny_run, tmp_path, content, message):
     if content:
         (tmp_path / "in").write_bytes(content)
     assert_refused(tiny_run("detect", tmp_path / "in", "--json"), message)
+
+
+def test_detect_reads_windows_1252(tiny_run, stdin):
+    stdin("The café’s €5 menu.".encode("cp1252"))
+    assert json.loads(tiny_run("detect", "--json")[1])["text"] == "The café’s €5 menu."
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_detect_reads_a_column(tiny_run, tmp_path, delimiter):
+    lines = ["Export of reviews", "id|Review|stars", '1|"Light, dry.\nNo pegs."|4', "2||5", "3|Fine.|3"]
+    (tmp_path / "in.csv").write_text("\r\n".join(lines).replace("|", delimiter), newline="")
+
+    def found(*flags):
+        out = tiny_run("detect", tmp_path / "in.csv", "--column", "review", "--json", *flags)[1]
+        return [(result["row"], result["start"], result["text"]) for result in map(json.loads, out.splitlines())]
+
+    assert found() == [(3, 0, "Light, dry."), (3, 12, "No pegs."), (5, 0, "Fine.")]
+    assert found("--lines") == [(3, 0, "Light, dry. No pegs."), (4, 0, ""), (5, 0, "Fine.")]
+    assert_refused(tiny_run("detect", tmp_path / "in.csv", "--column", "text"), "has no column text")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "sep=;\r\nsentenceID;pred_label;note\r\n100;1;café\r\n;;\r\n"),
+        ("utf-16", "Predictions\n\nSENTENCEID \tPred_Label\n100\t1.0\n  \n"),
+        ("utf-8-sig", 'sentenceID, pred_label, note\n100, 1, "a, b"\n'),
+        ("utf-8", "sentenceID,pred_label,\r100,1,"),
+    ],
+)
+def test_score_reads_a_submission_as_spreadsheets_save_it(run, tmp_path, encoding, text):
+    gold = write_rows(tmp_path / "gold.csv", DETECTION[:1])
+    (tmp_path / "out.csv").write_bytes(text.encode(encoding))
+    assert json.loads(run("score", "semeval_detection", gold, tmp_path / "out.csv", "--json")[1])["f1"] == 100
 
 
 def test_each_pipeline_refuses_the_others_model(run, tiny_folder, stdin):

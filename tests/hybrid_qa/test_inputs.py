@@ -8,9 +8,8 @@ from hf_l2i.hybrid_qa.inputs import read_source
     [
         (["Item|2024", "Sales|1.2E+06", "Tax|5"], '"1.2E+06" (row 2)'),
         (["Item|2024", "Tax|5", "Sales|#REF!"], '"#REF!" (row 3)'),
-        (["Item|2024", "Tax|5", "Sales|12.5 EUR"], '"12.5 EUR" (row 3)'),
-        (["||2024", "|Sales|100"], "first column has no labels"),
-        (["|Item|2024", "0|Sales|100"], "first column has no labels"),
+        (["Item|2024", "Tax|5,5", "Fees|7,25", "Sales|12.5"], '"12.5" (row 4)'),
+        (["2023|2024", "90|100"], "first column has no labels"),
         (["Sales|100", "Tax|5"], "No header"),
     ],
 )

@@ -1,7 +1,9 @@
 """The bundled model's behaviour."""
 
 import json
+import pickle
 
+import lxml.html
 import pandas as pd
 import pytest
 import transformers
@@ -50,6 +52,7 @@ def test_shows_its_working(qa):
         ("r3c1", "Kayaks", 1200, 1300, "assumed"),
         ("r5c1", "Total revenue", 1500, 1600, "recomputed"),
     ]
+    assert result["named_formula"] == "[Kayaks, Year ended June 30, 2024] - [Kayaks, Year ended June 30, 2023]"
     assert [item["id"] for item in result["evidence"]] == ["r3c1", "r3c2"]
     assert 0.5 < result["score"] <= 1
 
@@ -107,6 +110,60 @@ def test_rows_columns_and_dataframes_give_one_result(qa):
     assert others == [first] * 3
 
 
+PARTS = [[f"Part {n}", str(1000 + n * 7919 % 4000), str(1000 + n * 104729 % 4000)] for n in range(1, 1001)]
+PARTS[899][:2] = "Rudder", "9250"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What was the amount of rudder in 2024?", 9250),
+        ("What was Part 901 in 2023?", int(PARTS[900][2])),
+        ("Which item was the largest in 2024?", ["Rudder"]),
+        ("What is the total of all items in 2024?", sum(int(row[1]) for row in PARTS)),
+    ],
+)
+def test_a_thousand_rows_are_all_within_reach(qa, question, answer):
+    result = qa(table=[["Item", "2024", "2023"], *PARTS], question=question)
+    assert result["answer"] == answer
+    assert len(result._repr_html_()) < 20_000
+
+
+def test_a_long_text_is_narrowed_with_a_warning(qa):
+    text = [f"Shop {n} opened in a town by the sea." for n in range(300)] + PARAGRAPHS
+    result = qa(table=TABLE, text=text, question="How much was advertising in 2023?")
+    assert result["answer"] == 0.1
+    assert "of its 302 sentences" in result["warnings"][0]
+
+
+@pytest.mark.parametrize("cell", ["n/a", "", "#REF!"])
+def test_a_neighbour_is_not_taken_for_a_missing_number(qa, cell):
+    table = [["", "2024", "2023", "2022"], ["Kayaks", "120", cell, "80"], ["Oars", "7", "8", "9"]]
+    for question in ("What were kayaks in 2023?", "What was the change in kayaks from 2023 to 2024?"):
+        result = qa(table=table, question=question)
+        assert result["answer"] is None
+        assert 'no number for "Kayaks, 2023"' in result["warnings"][-1]
+    assert qa(table=table, question="What was the change in kayaks from 2022 to 2024?")["answer"] == 40
+
+
+def test_a_question_is_read_in_its_tables_notation(qa):
+    table = [["", "2024", "2023"], ["Kayaks", "1.200,5", "1.000,0"]]
+    result = qa(table=table, question=CHANGE.replace("$1.3 million", "1.300"))
+    assert (result["answer"], result["warnings"]) == (
+        300,
+        ['"1.300" was read as 1,300, as the table has decimal commas.'],
+    )
+
+
+def test_a_notebook_shows_cells_as_text(qa):
+    label = "Kayaks <script>alert(1)</script> [bold] $x$ \x1b[2J"
+    result = qa(table=[["", "2024", "2023"], [label, "1,200", "1,000"]], question=f"<b>{CHANGE}")
+    page = lxml.html.fromstring(result._repr_html_())
+    assert not page.xpath("//script | //b")
+    assert label.replace("\x1b", r"\x1b") in page.text_content()
+    assert type(pickle.loads(pickle.dumps(result))) is dict
+
+
 def test_a_long_table_is_narrowed_with_a_warning(qa):
     table = [*TABLE[:3], *([f"Spare part {n}", "1", "2", "3"] for n in range(400)), *TABLE[3:]]
     result = qa(table=table, question=CHANGE)
@@ -149,7 +206,9 @@ def test_a_doubtful_row_gets_a_warning(qa, row, warning):
     assert warning in result["warnings"][0]
 
 
-@pytest.mark.parametrize("table", [[["Name", "Role"], ["Kayaks", "boat"]], [["", "2024", "2023"]], [["Kayaks"]]])
+@pytest.mark.parametrize(
+    "table", [[["Name", "Role"], ["Kayaks", "boat"]], [["", "2024", "2023"]], [["Item", "2024", "2023"]], [["Kayaks"]]]
+)
 def test_a_table_without_numbers_gives_no_number(qa, table):
     result = qa(table=table, question=CHANGE)
     assert result["answer"] is None

@@ -1,15 +1,17 @@
 import pytest
-from samples import DOCUMENT
+from samples import DOCUMENT, PARAGRAPHS, TABLE
 
-from hf_l2i.hybrid_qa.documents import Document
 from hf_l2i.hybrid_qa.executor import execute
+from hf_l2i.hybrid_qa.inputs import read_source
 from hf_l2i.hybrid_qa.programs import Program
 from hf_l2i.hybrid_qa.stated_changes import read_changes
 
+SOURCE = read_source(TABLE, PARAGRAPHS)
 
-def applied(change, document=DOCUMENT):
-    changes = read_changes([change], document)
-    first = execute(Program(changes[0].target, changes=changes), document).changes[0]
+
+def applied(change, source=SOURCE):
+    changes = read_changes([change], source)
+    first = execute(Program(changes[0].target, changes=changes), source.document).changes[0]
     return first.fact.id, float(first.new.value)
 
 
@@ -30,7 +32,7 @@ def test_a_change_is_taken_exactly(change, expected):
 
 
 def test_a_section_tells_rows_of_one_label_apart():
-    document = Document([["", "2024"], ["East:", ""], ["Rent", "5"], ["West:", ""], ["Rent", "8"]])
+    document = read_source([["", "2024"], ["East:", ""], ["Rent", "5"], ["West:", ""], ["Rent", "8"]])
     assert applied({"row": "West Rent", "new": 9}, document) == ("r4c1", 9)
     with pytest.raises(ValueError, match="matches 2 cells"):
         applied({"row": "Rent", "new": 9}, document)
@@ -53,4 +55,4 @@ def test_a_section_tells_rows_of_one_label_apart():
 )
 def test_a_bad_change_names_its_cause(changes, error, message):
     with pytest.raises(error, match=message):
-        read_changes(changes, DOCUMENT)
+        read_changes(changes, SOURCE)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hf_l2i.rendering import printable, span_pieces
+from hf_l2i.hybrid_qa.display import printable
+from hf_l2i.rendering import span_pieces
 
 from .weights import WordAttention
 

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from hf_l2i import __version__
 
-from . import commands, tasks
+from . import asking, commands, tasks
 
 _DATA_SETS = ("tat_hqa", "tat_qa", "semeval2020_task5")
 _MODEL = "a model's folder or Hub id (default: the bundled model)"
@@ -33,13 +33,26 @@ def parser() -> argparse.ArgumentParser:
         added.set_defaults(run=run)
         return added
 
-    ask = command(commands.ask, "Answer a question about a table, and show the working.")
-    ask.add_argument("table", type=Path, metavar="TABLE", help="a CSV file, with the rows' labels in its first column")
+    ask = command(asking.ask, "Answer a question about a table, and show the working.")
+    ask.add_argument(
+        "table", type=Path, metavar="TABLE", help="a CSV, TSV, XLSX, HTML or Markdown file, or - for standard input"
+    )
     question = ask.add_argument("question", metavar="QUESTION", help="a what-if or factual question, in quotes")
     # With nargs="?", argparse would not find a question that comes after a flag.
     question.required = False
     ask.add_argument("--questions", type=Path, metavar="FILE", help="a file with one question a line")
     ask.add_argument("--text", type=Path, metavar="FILE", help="the text that goes with the table")
+    ask.add_argument("--sheet", metavar="NAME", help="the workbook's sheet, if several have numbers")
+    ask.add_argument(
+        "--table",
+        dest="which_table",
+        metavar="WHICH",
+        help="one of a page's tables: its number, or text that only it has",
+    )
+    ask.add_argument(
+        "--decimal", choices=("point", "comma"), help="the table's decimal mark, if its numbers leave a doubt"
+    )
+    ask.add_argument("--html", type=Path, metavar="FILE", help="also write a page with the table and its marked cells")
     ask.add_argument(
         "--change",
         action="append",
@@ -59,6 +72,7 @@ def parser() -> argparse.ArgumentParser:
     detect.add_argument(
         "--lines", action="store_true", help="take each line as one sentence, and print a result for each"
     )
+    detect.add_argument("--column", metavar="NAME", help="read this column of a CSV file, each row on its own")
     detect.add_argument("--json", action="store_true", help="print every sentence's result as one line of JSON")
     detect.add_argument(
         "--threshold", type=float, metavar="SCORE", help="the least score of a counterfactual, from 0 to 1"
@@ -69,6 +83,10 @@ def parser() -> argparse.ArgumentParser:
     attention.add_argument("sentence", metavar="SENTENCE", help="one sentence, in quotes")
     attention.add_argument("--output", type=Path, required=True, metavar="FILE", help="the HTML page to write")
     attention.add_argument("--model", help=_MODEL)
+
+    demo = command(commands.demo, "Serve a web page for both models, to this computer only.")
+    demo.add_argument("--port", type=int, help="the port to listen on (default: the first free one from 7860)")
+    demo.add_argument("--model", action="append", default=[], help=f"{_MODEL}; once for each kind of model")
 
     predict = command(tasks.predict, "Write a submission for an official input file.")
     predict.add_argument("task", choices=tasks.TASKS)

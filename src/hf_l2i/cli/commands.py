@@ -1,74 +1,74 @@
-"""The commands, but for those of tasks.py. Each imports the heavy libraries only once its input has been checked."""
+"""The commands, but for those of asking.py and tasks.py. Each imports the heavy libraries only after its checks."""
 
 import json
 import logging
 import os
+import re
 import sys
 from argparse import Namespace
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import nullcontext, redirect_stdout
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from hf_l2i.decoding import open_stream, read_text
 from hf_l2i.files import check_output, write_text
-from hf_l2i.hybrid_qa.inputs import check_question, check_source, check_threshold
-from hf_l2i.readers import read_csv, read_questions
-from hf_l2i.rendering import printable, render_result, render_sentence
+from hf_l2i.hybrid_qa.inputs import check_threshold
+from hf_l2i.readers.decoding import open_stream
+from hf_l2i.readers.texts import read_column
+from hf_l2i.rendering import render_sentence
 from hf_l2i.training.recipe import bundled_recipes, load_recipe
 
 from .quiet import quiet_datasets, quiet_transformers
 
+_POOL_ROWS = 256
+
 logger = logging.getLogger(__name__)
-
-
-def ask(arguments: Namespace) -> None:
-    if (arguments.question is None) == (arguments.questions is None):
-        raise ValueError("Give either a question or --questions FILE.")
-    questions = read_questions(arguments.questions) if arguments.questions else [arguments.question]
-    requests = [{"question": check_question(question)} for question in questions]
-    table = read_csv(arguments.table)
-    text = read_text(arguments.text) if arguments.text else None
-    check_source(table, text)
-    options: dict[str, Any] = {"table": table, "text": text, "recompute": not arguments.no_recompute}
-    if arguments.threshold is not None:
-        options["threshold"] = check_threshold(arguments.threshold)
-    if arguments.change:
-        options["changes"] = [{"row": row, "column": column, "new": new} for row, column, new in arguments.change]
-
-    from hf_l2i.loading import pipeline
-
-    quiet_transformers()
-    results = pipeline("hypothetical-qa", arguments.model)(requests, **options)
-    for number, (question, result) in enumerate(zip(questions, results, strict=True), 1):
-        if arguments.json:
-            print(json.dumps(result))
-        elif arguments.questions:
-            print(f"Question: {printable(question)}\n{render_result(result)}\n")
-        else:
-            print(render_result(result))
-        sys.stdout.flush()
-        for warning in result["warnings"]:
-            logger.warning("Warning%s: %s", f" (question {number})" * bool(arguments.questions), printable(warning))
 
 
 def detect(arguments: Namespace) -> None:
     if arguments.threshold is not None:
         check_threshold(arguments.threshold)
-    with open_stream(arguments.file) as source:
+    rows = None if arguments.column is None else read_column(arguments.file or Path("-"), arguments.column)
+    with open_stream(arguments.file) if rows is None else nullcontext() as source:
         from hf_l2i.loading import pipeline
 
         quiet_transformers()
         detector = pipeline("counterfactual-detection", arguments.model)
+        options = {"lines": arguments.lines, "threshold": arguments.threshold}
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         found = sentences = 0
-        for result in detector.stream(source, lines=arguments.lines, threshold=arguments.threshold):
+        for result in detector.stream(source, **options) if rows is None else _detect_rows(detector, rows, options):
             found, sentences = found + result["counterfactual"], sentences + 1
             if arguments.json:
                 print(json.dumps(result), flush=True)
             elif arguments.lines or result["counterfactual"]:
-                print(render_sentence(result, colour), flush=True)
+                place = f"row {result['row']:<5}" if "row" in result else ""
+                print(place + render_sentence(result, colour), flush=True)
     if sentences and not arguments.json:
         logger.info("Counterfactual sentences: %d of %d.", found, sentences)
+
+
+def _detect_rows(detector: Any, rows: list[tuple[int, str]], options: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for start in range(0, len(rows), _POOL_ROWS):
+        numbers, texts = zip(*rows[start : start + _POOL_ROWS], strict=True)
+        # With --lines a cell is one sentence, whatever line breaks it has.
+        texts = tuple(re.sub(r"[\r\n]", " ", text) + "\n" for text in texts) if options["lines"] else texts
+        for number, results in zip(numbers, detector(texts, **options), strict=True):
+            yield from ({"row": number} | result for result in results)
+
+
+def demo(arguments: Namespace) -> None:
+    if arguments.port is not None and not 0 < arguments.port < 2**16:
+        raise ValueError("The port must be between 1 and 65535.")
+    if find_spec("gradio") is None:
+        raise ValueError('The demo needs Gradio; install it with pip install "hf-l2i[demo]".')
+
+    from hf_l2i.demo import serve
+    from hf_l2i.loading import task_of
+
+    quiet_transformers()
+    serve({task_of(name): name for name in arguments.model}, arguments.port)
 
 
 def attention(arguments: Namespace) -> None:

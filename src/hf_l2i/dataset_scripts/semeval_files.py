@@ -1,13 +1,19 @@
 """Reads the CSV files of SemEval-2020 Task 5: its data and its submissions."""
 
+import contextlib
 import csv
 import io
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 # Ends are inclusive, and -1, -1 is "no consequent".
 OFFSETS = ("antecedent_startid", "antecedent_endid", "consequent_startid", "consequent_endid")
+_HEADER_WITHIN = 20
+
+# A tuple gives one column's several names, the usual one first.
+_Column = str | tuple[str, ...]
 
 
 def read_sentences(path: str | Path) -> list[dict[str, Any]]:
@@ -32,21 +38,30 @@ def read_spans(path: str | Path) -> list[dict[str, Any]]:
     return records
 
 
-def read_columns(path: str | Path, columns: Sequence[str | tuple[str, ...]]) -> list[dict[str, Any]]:
-    """`sentenceID` and the named columns, as strings. A tuple gives one column's several names, the usual one first."""
-    reader = csv.reader(io.StringIO(_text(Path(path)), newline=""), strict=True)
+def read_columns(path: str | Path, columns: Sequence[_Column]) -> list[dict[str, Any]]:
+    """`sentenceID` and the named columns, as strings."""
+    rows = named_columns(_text(Path(path)), str(path), ["sentenceID", *columns])
+    return [row | {"sentenceID": row["sentenceID"].strip()} for _, row in rows]
+
+
+def named_columns(text: str, name: str, columns: Sequence[_Column]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each row that is not blank, with its number. The header is the first line that names the first column."""
+    start, delimiter, header = _header(text, name, columns[0])
+    places = dict(_place(name, header, names) for names in columns)
+    # "sentence, label" is how a header shows that spaces follow its commas, and are no part of the fields.
+    spaced = all(title.startswith(" ") for title in header[1:]) and len(header) > 1
+    lines = itertools.islice(io.StringIO(text, newline=""), start + 1, None)
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=spaced)
     try:
-        header = [name.strip() for name in next(filter(None, reader), [])]
-        places = dict(_place(path, header, names) for names in ("sentenceID", *columns))
-        rows = []
-        for row in filter(None, reader):
-            if len(row) != len(header):
-                raise ValueError(f"Line {reader.line_num} of {path} has {len(row)} fields, not {len(header)}.")
-            rows.append({name: row[place] for name, place in places.items()})
-            rows[-1]["sentenceID"] = rows[-1]["sentenceID"].strip()
+        for number, row in enumerate(reader, start + 2):
+            if not any(map(str.strip, row)):
+                continue
+            if len(row) < len(header) - (not header[-1]) or any(row[len(header) :]):
+                line = start + 1 + reader.line_num
+                raise ValueError(f"Line {line} of {name} has {len(row)} fields, not {len(header)}.")
+            yield number, {column: row[place] for column, place in places.items()}
     except csv.Error as error:
-        raise ValueError(f"{path} is not valid CSV at line {reader.line_num}: {error}.") from None
-    return rows
+        raise ValueError(f"{name} is not valid CSV at line {start + 1 + reader.line_num}: {error}.") from None
 
 
 def label(path: str | Path, row: dict[str, Any], column: str) -> int:
@@ -72,18 +87,41 @@ def _sentence(row: dict[str, Any]) -> dict[str, Any]:
     return {"sentenceID": row["sentenceID"], "sentence": row["sentence"]}
 
 
-def _place(path: str | Path, header: list[str], names: str | tuple[str, ...]) -> tuple[str, int]:
-    names = (names,) if isinstance(names, str) else names
-    for name in names:
-        if name in header:
-            return names[0], header.index(name)
-    raise ValueError(f"{path} has no column {names[0]}; its first line should name the columns, with commas between.")
+def _header(text: str, name: str, column: _Column) -> tuple[int, str, list[str]]:
+    lines = list(itertools.islice(io.StringIO(text, newline=""), _HEADER_WITHIN))
+    for (index, line), delimiter in itertools.product(enumerate(lines), ",;\t|"):
+        header = next(csv.reader([line[:10_000]], delimiter=delimiter), [])
+        if not {*map(_folded, header)}.isdisjoint(map(_folded, _names(column))):
+            return index, delimiter, header
+    first = next((line.strip()[:120] for line in lines if line.strip()), "")
+    raise ValueError(f'{name} has no column {_names(column)[0]}; its first line is "{first}".')
+
+
+def _place(name: str, header: list[str], column: _Column) -> tuple[str, int]:
+    titles = list(map(_folded, header))
+    for wanted in map(_folded, _names(column)):
+        if titles.count(wanted) > 1:
+            raise ValueError(f"{name} has two columns named {wanted}.")
+        if wanted in titles:
+            return _names(column)[0], titles.index(wanted)
+    raise ValueError(f"{name} has no column {_names(column)[0]}; it has {', '.join(header)[:120]}.")
+
+
+def _names(column: _Column) -> tuple[str, ...]:
+    return (column,) if isinstance(column, str) else column
+
+
+def _folded(title: str) -> str:
+    return title.strip(' "').casefold()
 
 
 def _text(path: Path) -> str:
     try:
-        return path.read_bytes().decode("utf-8-sig")
+        content = path.read_bytes()
     except FileNotFoundError:
         raise FileNotFoundError(f"{path} does not exist.") from None
-    except UnicodeDecodeError as error:
-        raise ValueError(f"{path} is not UTF-8 text (byte {error.start}); save it as UTF-8.") from None
+    for encoding in ("utf-16",) if content.startswith((b"\xff\xfe", b"\xfe\xff")) else ("utf-8-sig", "cp1252"):
+        with contextlib.suppress(UnicodeDecodeError):
+            if "\0" not in (text := content.decode(encoding)):
+                return text
+    raise ValueError(f"{path} is not a text file in a known encoding; save it as CSV in UTF-8.")

@@ -5,6 +5,7 @@ import re
 from .answering import Prediction
 from .executor import Outcome
 from .facts import Fact
+from .gaps import asked_for_gap, gaps_in_groups
 from .inputs import listed
 from .programs import leaves
 from .quantities import is_year, unreadable_number
@@ -24,6 +25,8 @@ def objection_to(prediction: Prediction, score: float, threshold: float) -> str 
         return prediction.objection
     if prediction.assumption and not prediction.program.changes and prediction.query.changes is None:
         return "The question's assumption could not be tied to a number in the document."
+    if gap := asked_for_gap(prediction):
+        return gap
     if score < threshold:
         return (
             f"The model is unsure (score {score:.2f}, under the threshold of {threshold:g}); name the rows and the "
@@ -36,9 +39,12 @@ def cautions(prediction: Prediction, outcome: Outcome, score: float) -> list[str
     """Reasons to check an answer that is given."""
     encoding = prediction.query.encoding
     found = _premise_warnings(prediction) if prediction.query.changes is None else []
-    found += _not_named(prediction, outcome)
+    found += _not_named(prediction, outcome) + gaps_in_groups(prediction)
     if (seen := len(encoding.view.rows)) < (rows := len(encoding.document.table.rows)):
         found.append(f"The table is long: the model read the {seen} of its {rows} rows that best match the question.")
+    if encoding.view.text_is_long:
+        seen, sentences = len(encoding.view.sentences), len(encoding.document.sentences)
+        found.append(f"The text is long: the model read the {seen} of its {sentences} sentences that best match.")
     if score < _UNSURE:
         found.append(f"The model is unsure of this answer (score {score:.2f}); check the working.")
     return found

@@ -20,19 +20,21 @@ def consequence_warnings(outcome: Outcome, baseline: Outcome | None, document: D
     if not outcome.changes:
         return []
     changed = [change.fact for change in outcome.changes if change.new.value != change.old.value]
-    read = [item for item in outcome.evidence if isinstance(item, Fact) and item.source != "question"]
+    read = {item for item in outcome.evidence if isinstance(item, Fact) and item.source != "question"}
     settled = {change.fact for change in outcome.changes}
     warnings = []
     if not recompute and (stale := [f for f in document.flow.downstream(changed) if f in read and f not in settled]):
         warnings.append(f"The answer uses {_names(stale)} as reported, since totals were not recomputed.")
-    unknown = _without_formula(changed, set(read), settled, document)
+    unknown = _without_formula(changed, read, settled, document)
     if used := [fact for fact in unknown if fact in read]:
         warnings.append(
             f"The answer uses {_names(used)} as reported: it may follow the change, but no formula is known."
         )
     if recompute and (others := [fact for fact in unknown if fact not in read]):
         warnings.append(f"No formula is known for {_names(others)}, so it was not recomputed.")
-    assumed = [change.fact for change in outcome.changes if change.cause == "assumed" and change.fact in changed]
+    assumed = [
+        change.fact for change in outcome.changes if change.cause == "assumed" and change.new.value != change.old.value
+    ]
     if parts := [fact for fact in document.flow.upstream(assumed) if fact in read and fact not in settled]:
         warnings.append(f"A total was changed but its parts were not; the answer uses {_names(parts)} as reported.")
     if baseline and (baseline.answer, baseline.unrounded) == (outcome.answer, outcome.unrounded):
@@ -58,6 +60,8 @@ def _without_formula(changed: list[Fact], read: set[Fact], settled: set[Fact], d
 def _may_follow(fact: Fact, in_column: list[Fact], in_row: list[Fact], is_read: bool) -> bool:
     """Less suspicion is enough for a cell that the answer reads."""
     assert fact.row
+    if not is_read and not _COMPUTED.search(f"{fact.row_label} {fact.column_label}"):
+        return False
     below = any((other.row_index or 0) < fact.row.index for other in in_column)
     if fact.scale == "percent":
         in_column, in_row = ([other for other in line if other.scale != "percent"] for line in (in_column, in_row))

@@ -36,6 +36,7 @@ class Document:
     """The facts of a table and its paragraphs, and the groups of cells that a program can name."""
 
     def __init__(self, grid: Sequence[Sequence[str]], paragraphs: Sequence[str] = ()) -> None:
+        self.grid = grid
         self.table = read_table(grid)
         self.paragraphs = tuple(paragraphs)
         self.sentences = tuple(

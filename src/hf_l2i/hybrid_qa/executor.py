@@ -24,6 +24,7 @@ class Outcome:
     evidence: tuple[Fact | Span, ...]
     warnings: tuple[str, ...]
     unrounded: Decimal | None = None
+    named_formula: str | None = None
 
 
 def execute(program: Program, document: Document, recompute: bool = True) -> Outcome:
@@ -45,4 +46,13 @@ def execute(program: Program, document: Document, recompute: bool = True) -> Out
     if scale == "percent" and dimension(node) == Dimension.FRACTION:
         term *= HUNDRED
     answer = rounded(term.value, [item for item in world.evidence if isinstance(item, Fact)], changes)
-    return Outcome(answer, scale, term.formula, changes, tuple(world.evidence), tuple(world.warnings), term.value)
+    return Outcome(
+        answer,
+        scale,
+        term.formula,
+        changes,
+        tuple(world.evidence),
+        tuple(world.warnings),
+        term.value,
+        term.named_formula,
+    )

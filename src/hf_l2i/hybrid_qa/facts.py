@@ -92,7 +92,11 @@ class Fact:
     @property
     def name(self) -> str:
         """For messages, in quotes."""
-        return f'"{", ".join(filter(None, (self.row_label, self.column_label))) or self.text}"'
+        return f'"{self.place}"'
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, (self.row_label, self.column_label))) or self.text
 
     @property
     def is_money(self) -> bool:
@@ -165,7 +169,7 @@ def question_facts(question: str) -> list[Fact]:
 
 
 def _has_currency(text: str) -> bool:
-    return any(sign in text for sign in "$€£")
+    return any(sign in text for sign in "$€£¥₹¤")
 
 
 @lru_cache(maxsize=4096)

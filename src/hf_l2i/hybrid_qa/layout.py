@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import accumulate
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -50,6 +51,7 @@ class View:
 
     rows: tuple[Row, ...]
     sentences: tuple[Sentence, ...]
+    text_is_long: bool = False
 
 
 def choose_view(
@@ -97,7 +99,8 @@ def choose_view(
             break
         rows.append(row)
         seen |= new
-    return View(tuple(rows), tuple(sentences))
+    lengths = accumulate(length(_sentence_segment(sentence)) for sentence in document.sentences)
+    return View(tuple(rows), tuple(sentences), any(total > text_budget for total in lengths))
 
 
 def segments(document: Document, view: View) -> list[Segment]:

@@ -6,11 +6,11 @@ from typing import Any
 from ..portable.portable_pipeline import PortablePipeline
 from .answering import BATCH_SIZE, Query, predict
 from .inputs import Source, check_question, check_threshold, read_source
-from .results import result
+from .results import Result, result
 from .stated_changes import read_changes
 
 _FIELDS = ("table", "text", "question", "changes")
-_OPTIONS = ("threshold", "recompute")
+_OPTIONS = ("threshold", "recompute", "decimal")
 
 
 class HypotheticalQAPipeline(PortablePipeline):
@@ -31,7 +31,8 @@ class HypotheticalQAPipeline(PortablePipeline):
         """Give `table`, `question` and perhaps `text` as keywords or a dict for one result, or many dicts for a list.
 
         `changes` states the assumption exactly, as [{"row": ..., "column": ..., "new": ...}]. `threshold` is the least
-        score of an answer, and `recompute=False` leaves totals as reported. Keywords beside a list apply to every dict.
+        score of an answer, and `recompute=False` leaves totals as reported. `decimal` is "point" or "comma", for a
+        table that leaves a doubt. Keywords beside a list apply to every dict.
         """
         if isinstance(inputs, str):
             raise TypeError("Give the question by keyword, as in pipeline(table=rows, question=...).")
@@ -50,7 +51,7 @@ class HypotheticalQAPipeline(PortablePipeline):
         return {name: parameters[name] for name in _OPTIONS if name in parameters}, {}, {}
 
     def preprocess(self, input_: list[Mapping[str, Any]], **parameters: Any) -> dict[str, Any]:
-        sources: dict[tuple[int, int], Source] = {}
+        sources: dict[tuple[int, int, str], Source] = {}
         queries, thresholds, warnings = [], [], []
         for request in (parameters | dict(request) for request in input_):
             if unknown := sorted(set(request) - {*_FIELDS, *_OPTIONS}):
@@ -62,13 +63,14 @@ class HypotheticalQAPipeline(PortablePipeline):
                 raise TypeError(f"recompute must be True or False, not {recompute!r}.")
             threshold = request.get("threshold")
             thresholds.append(check_threshold(self.model.config.threshold if threshold is None else threshold))
-            key = id(request["table"]), id(request.get("text"))
+            key = id(request["table"]), id(request.get("text")), str(request.get("decimal"))
             if key not in sources:
-                sources[key] = read_source(request["table"], request.get("text"))
-            document = sources[key].document
-            changes = None if request.get("changes") is None else read_changes(request["changes"], document)
-            queries.append(Query(self.processor.encode(document, question), changes, recompute))
-            warnings.append(sources[key].warnings)
+                sources[key] = read_source(request["table"], request.get("text"), request.get("decimal"))
+            source = sources[key]
+            question, readings = source.notation.rewrite(question)
+            changes = None if request.get("changes") is None else read_changes(request["changes"], source)
+            queries.append(Query(self.processor.encode(source.document, question), changes, recompute))
+            warnings.append((*source.warnings, *readings))
         return {"queries": queries, "thresholds": thresholds, "warnings": warnings}
 
     def _forward(self, input_tensors: dict[str, Any], **parameters: Any) -> Any:
@@ -77,4 +79,8 @@ class HypotheticalQAPipeline(PortablePipeline):
 
     def postprocess(self, model_outputs: Any, **parameters: Any) -> list[dict[str, Any]]:
         rows = zip(*(model_outputs[name] for name in ("predictions", "thresholds", "warnings")), strict=True)
-        return [result(prediction, prediction.score(self.model.config), *rest) for prediction, *rest in rows]
+        return [
+            Result(result(prediction, prediction.score(self.model.config), *rest), encoding.question, encoding.document)
+            for prediction, *rest in rows
+            for encoding in [prediction.query.encoding]
+        ]

@@ -23,7 +23,7 @@ MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-_CURRENCY = r"(?:(?:US|NT|HK|A|C|S)?[$€£¥₹]|(?:RMB|USD|EUR|GBP|HKD|CHF)(?=[\s\d(]))"
+_CURRENCY = r"(?:(?:US|NT|HK|A|C|S)?[$€£¥₹¤]|(?:RMB|USD|EUR|GBP|HKD|CHF)(?=[\s\d(]))"
 # Longer runs of digits are codes, not amounts, and would overflow a result's floats.
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,21})(?:\.\d{1,30})?|\.\d{1,30}"
 _SCALE_WORD = r"(?:thousand|million|billion)s?|grand|mil|mln|mn|mm|bn"

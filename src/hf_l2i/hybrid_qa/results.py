@@ -9,9 +9,31 @@ from .answering import Prediction
 from .cautions import cautions, objection_to
 from .changes import AppliedChange
 from .consequences import consequence_warnings
+from .documents import Document
 from .executor import Outcome, execute
 from .facts import Fact
+from .picture import STYLE, picture
 from .programs import Span
+
+
+class Result(dict[str, Any]):
+    """A dict that a notebook shows as a picture."""
+
+    def __init__(self, fields: dict[str, Any], question: str, document: Document) -> None:
+        super().__init__(fields)
+        self.question, self.document = question, document
+
+    def _repr_html_(self) -> str:
+        return f"<style>{STYLE}</style>{picture(self, self.question, self.document)}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a plain dict, so that it opens without this class and does not carry the document."""
+        return dict, (dict(self),)
+
+
+def no_answer(warnings: list[str]) -> dict[str, Any]:
+    empty = {"answer": None, "scale": "", "score": 0.0, "baseline": None, "formula": None, "named_formula": None}
+    return empty | {"changes": [], "evidence": [], "warnings": warnings}
 
 
 def result(
@@ -21,8 +43,7 @@ def result(
     program, outcome, document = prediction.program, prediction.outcome, prediction.query.encoding.document
     objection = objection_to(prediction, score, threshold)
     if objection or program is None or outcome is None:
-        empty = {"answer": None, "scale": "", "score": 0.0, "baseline": None, "formula": None}
-        return empty | {"changes": [], "evidence": [], "warnings": [*warnings, objection]}
+        return no_answer([*warnings, str(objection)])
     baseline = None
     with suppress(ZeroDivisionError):
         baseline = execute(replace(program, changes=()), document)
@@ -33,6 +54,7 @@ def result(
         "score": round(score, 4),
         "baseline": _answer(baseline) if baseline else None,
         "formula": outcome.formula,
+        "named_formula": outcome.named_formula,
         "changes": [_change(change) for change in outcome.changes],
         "evidence": [_evidence(item) for item in outcome.evidence],
         "warnings": [*warnings, *outcome.warnings, *consequences, *cautions(prediction, outcome, score)],

@@ -8,6 +8,7 @@ from typing import Any
 
 from .documents import Document
 from .facts import Fact
+from .inputs import Source
 from .programs import Change, Op, call
 from .quantities import MULTIPLIERS, parse_cell
 from .words import years
@@ -16,7 +17,7 @@ _KEYS = ("row", "column", "id", "new")
 _LARGEST = Decimal("1e21")
 
 
-def read_changes(given: Any, document: Document) -> tuple[Change, ...]:
+def read_changes(given: Any, source: Source) -> tuple[Change, ...]:
     if not isinstance(given, Sequence) or not all(isinstance(change, Mapping) for change in given):
         raise TypeError('The changes must be a list of dicts, such as [{"row": "Rent", "column": "2024", "new": 90}].')
     changes: dict[Fact, Change] = {}
@@ -25,10 +26,11 @@ def read_changes(given: Any, document: Document) -> tuple[Change, ...]:
             raise TypeError(f"A change has no key {unknown[0]!r}; it takes row and column, or id, and new.")
         if "new" not in change or not {"row", "id"} & set(change):
             raise TypeError("A change needs its row or id, and its new value.")
-        fact = _fact(change, document)
+        fact = _fact(change, source.document)
         if fact in changes:
             raise ValueError(f"Two changes name {fact.name}.")
-        changes[fact] = Change(fact, (call(Op.SWAP, _value(change["new"], fact)),))
+        new = source.notation.rewrite(change["new"])[0] if isinstance(change["new"], str) else change["new"]
+        changes[fact] = Change(fact, (call(Op.SWAP, _value(new, fact)),))
     return tuple(changes.values())
 
 

@@ -11,6 +11,7 @@ from .words import years
 _TOTAL = re.compile(r"\b(?:sub-?)?totals?\b|^full year$", re.IGNORECASE)
 _MONTH_AND_DAY = re.compile(rf"\b{MONTH}\.? ?\d|\d ?{MONTH}\b", re.IGNORECASE)
 _HEADING = re.compile(r"\b(?:years?|ended|ending|as (?:of|at)|fiscal|period)\b", re.IGNORECASE)
+_MISSING = re.compile(r"n/a|n\.a\.?|n/m|n\.m\.?|nan|null|tb[cd]|#[a-z/0]+[!?]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,11 @@ def names_total(label: str) -> bool:
     return _TOTAL.search(label) is not None
 
 
+def is_missing(text: str) -> bool:
+    """Whether a cell says that its number is not there."""
+    return _MISSING.fullmatch(text) is not None
+
+
 def read_table(grid: Sequence[Sequence[str]]) -> Table:
     """Tell headers, sections and line items apart. Short rows are padded on the right."""
     width = max(map(len, grid), default=0)
@@ -101,7 +107,8 @@ def _filled(line: tuple[Cell, ...]) -> list[Cell]:
 
 def _has_amounts(line: tuple[Cell, ...]) -> bool:
     return any(
-        parse_cell(cell.text) and not is_year(cell.text.split("(")[0].strip(" *")) and not stated_scale(cell.text)
+        (parse_cell(cell.text) and not is_year(cell.text.split("(")[0].strip(" *")) and not stated_scale(cell.text))
+        or (line[0].text and is_missing(cell.text))
         for cell in _filled(line)
     )
 
@@ -114,6 +121,8 @@ def _header_length(lines: list[tuple[Cell, ...]]) -> int:
             return length
         if _filled(line):
             length = index + 1
+    if len(lines) == 1 and _years_in_a_run(_filled(lines[0])):
+        return 1
     # With no amounts anywhere, only the first line can be told from the body.
     return min(1, len(lines) - 1) if lines and len(lines[0]) > 1 else 0
 

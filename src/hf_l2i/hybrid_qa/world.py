@@ -16,6 +16,7 @@ from .quantities import MULTIPLIERS, parse_cell
 
 HUNDRED = Term.of(100)
 TEXTUAL = (Op.LARGEST, Op.SMALLEST, Op.ABOVE, Op.BELOW, Op.SPANS)
+_MOST_PLACES = 6
 _FISCAL_YEAR = re.compile(r"FY ?'?\d+", re.IGNORECASE)
 
 
@@ -50,7 +51,7 @@ class World:
         if isinstance(node, Span):
             raise ProgramError("a span is not a number")
         if node.op == Op.COUNT:
-            return total([Term.of(1) for _ in self.texts(node.arguments[0])])
+            return total([Term.of(1).named(f"1 for {label}") for label in self.texts(node.arguments[0])])
         parts = [member for part in node.arguments for member in members(part, self.document)]
         kinds = [dimension(part) for part in parts]
         terms = [self.factor(part) if node.op == Op.TIMES else self.number(part) for part in parts]
@@ -153,7 +154,12 @@ class World:
         if fact in self.undefined:
             raise ZeroDivisionError(self.undefined[fact])
         self.evidence[fact] = None
-        return abs(self.current(fact)) if self.magnitudes else self.current(fact)
+        term = self.current(fact) if fact.source == "question" else self.current(fact).named(_name(fact))
+        return abs(term) if self.magnitudes else term
+
+
+def _name(fact: Fact) -> str:
+    return fact.place if fact.row else f"{fact.text} in the text"
 
 
 def _spell_units(*cells: Fact) -> bool:
@@ -185,7 +191,8 @@ def rounded(value: Decimal, facts: list[Fact], changes: tuple[AppliedChange, ...
     inputs = [fact.value for fact in facts] + [
         c.new.value.normalize() for c in changes if c.new == Term.of(c.new.value)
     ]
-    places = max([2, *(-int(number.as_tuple().exponent) for number in inputs)])
+    # A long tail comes from a spreadsheet's own division, and is no statement of precision.
+    places = max(own for own in (2, *(-int(number.as_tuple().exponent) for number in inputs)) if own <= _MOST_PLACES)
     if value and abs(value) < 1:
         places = max(places, 3 - value.adjusted())
     digits = Context(prec=max(1, value.adjusted() + places + 2), rounding=ROUND_HALF_UP)

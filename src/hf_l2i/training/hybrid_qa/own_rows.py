@@ -54,7 +54,7 @@ def _record(row: Mapping[str, Any]) -> dict[str, Any]:
         return (
             record | {name: row[name] for name in ("table", "paragraphs", "question", "answer")} | {"published": True}
         )
-    table, paragraphs, _ = check_source(row["table"], row.get("paragraphs", row.get("text")))
+    table, paragraphs, _, _ = check_source(row["table"], row.get("paragraphs", row.get("text")))
     question = check_question(row["question"])
     # Taken as factual, such a row would teach the model to ignore assumptions.
     if not record["hypothetical"] and "hypothetical" not in row and _SUPPOSING.search(question):

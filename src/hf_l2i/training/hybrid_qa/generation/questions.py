@@ -33,7 +33,7 @@ class QuestionWriter:
             self._compare_periods: 9,
             self._two_lines: 13,
             self._share: 7,
-            self._many_lines: 4,
+            self._many_lines: 6,
             self._compare_lines: 6,
             self._two_facets: 12,
             lambda fact: named_metric(fact, self.speaker): 22,
@@ -178,10 +178,15 @@ class QuestionWriter:
     def _many_lines(self, fact: Fact) -> Question:
         alike, group = self._alike(fact)
         style = self.rng.random()
-        if style < 0.25:
+        if style < 0.2:
             program = Program(gathered(Op.AVERAGE, alike, self.chart.document), fact.scale)
             return Question("average_line", program, (), (fact,), {"g": group})
-        chosen = self.rng.sample(alike, min(len(alike), 3 if style < 0.65 else 2))
+        if style < 0.4:
+            totals = self.chart.document.flow.downstream([fact])
+            stated = (t for t in totals for r in self.chart.document.flow.relations[t] if set(r.operands) == set(alike))
+            answer = next(stated, None) or gathered(Op.SUM, alike, self.chart.document)
+            return Question("sum_lines", Program(answer, fact.scale), (), (fact,), {"g": group})
+        chosen = self.rng.sample(alike, min(len(alike), 3 if style < 0.75 else 2))
         if len(chosen) == 3:
             return Question("plus_three", Program(call(Op.SUM, *chosen), fact.scale), tuple(chosen), (fact,))
         whole = self._choice(

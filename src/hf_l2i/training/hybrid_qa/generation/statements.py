@@ -163,6 +163,9 @@ def _list(s: Statement) -> None:
     s.item, s.measure = pick(f"[{item}]", s.rng), pick(f"[{measure}]", s.rng)
     s.title, s.is_money = f"{s.measure} by {s.item}", s.measure not in ("visitors", "units sold", "headcount", "staff")
     lines = s.some(pool, 3, 6, 1)
+    if s.maybe(0.1):
+        for line, number in zip(lines, sorted(s.rng.sample(range(1, 999), len(lines))), strict=True):
+            line.label = f"{s.item.capitalize()} {number}"
     if len(lines) > 3 and s.maybe(0.25):
         s.items, groups = [], []
         names = pick("[Core,Other|Domestic,International|Current,Legacy|Fixed,Variable|Direct,Indirect]", s.rng)
@@ -170,7 +173,7 @@ def _list(s: Statement) -> None:
             s.items += [Item(name + pick("[|:]", s.rng)), *members]
             groups.append(s.total(f"[Total {name.lower()}|Total {name.lower()}|{name} subtotal]", members))
         lines = groups
-    if s.maybe(0.9):
+    if s.maybe(0.8):
         s.total(f"[Total|Total|Total {s.measure}|Group total]", lines)
 
 

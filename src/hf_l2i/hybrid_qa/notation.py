@@ -1,0 +1,129 @@
+"""Rewrites other countries' numbers, such as 1.234,5 and 1'234.5, in the one notation that is read: 1,234.5."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+
+from .grids import Grid
+
+DECIMALS = ("point", "comma")
+
+_RAISED = re.compile(r"(?<!\bm)(?<!\b[kc]m)(?<!\bft)⁽?([⁰¹²³⁴-⁹]+)⁾?")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_CURRENCY = (
+    r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫฿₱]|USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|INR|ZAR|BRL|MXN"
+    r"|kr\.?|zł|Kč|Fr\.|Rs\.?"
+)
+_CELL = re.compile(
+    rf"""(?P<before>[-−–‐‑‒+( ]*)(?P<currency>{_CURRENCY})?(?P<signs>[-−–‐‑‒+( ]*)
+    (?P<digits>\d+(?:[., '’]\d+)*|[.,]\d+)
+    (?P<after>[ )]*(?:%|(?i:k|m|mn|bn|b|thousand|million|billion)\b)?[ )]*)
+    (?P<unit>{_CURRENCY})?(?P<minus>[-−])?(?P<close>[ )]*?)
+    (?:\ ?(?:[*†‡§]|\(\w\w?\)|\[\w\w?\]))*""",
+    re.VERBOSE,
+)
+# A whole part, with one kind of separator between its thousands, and any decimals.
+_FORMS = {
+    decimal: re.compile(rf"(\d*|[1-9]\d{{0,2}}([{other} '’])(?:\d{{2,3}}\2)*\d{{3}})(?:{mark}(\d+))?")
+    for decimal, mark, other in (("point", r"\.", ","), ("comma", ",", "."))
+}
+_IN_TEXT = re.compile(
+    r"(?<![\w.,'’])\d{1,3}(?:[\u00a0\u202f\u2009'’ ]\d{3})+(?:[.,]\d+)?(?!\d)|(?<![\w.,])\d+(?:[.,]\d+)+"
+)
+
+
+class Settled(str):
+    """A cell that was given as a number, so that its notation is not in doubt."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Notation:
+    """`decimal` is one of `DECIMALS`. `spaced` is whether ordinary spaces part the thousands."""
+
+    decimal: str = "point"
+    spaced: bool = False
+
+    def rewrite(self, text: str) -> tuple[str, list[str]]:
+        """Running text in the usual notation, with a warning for each number that could be read the other way too."""
+        warnings = []
+
+        def rewritten(match: re.Match[str]) -> str:
+            digits = re.sub(r"\s", " ", match[0])
+            # "In 3 120 stores" may be two numbers, but none starts with a zero.
+            if " " in match[0] and not self.spaced and " 0" not in match[0]:
+                return match[0]
+            readings = _readings(digits)
+            if self.decimal == "comma" and len(set(readings.values())) > 1:
+                warnings.append(f'"{match[0]}" was read as {readings["comma"]}, as the table has decimal commas.')
+            return readings.get(self.decimal) or readings.get("point") or match[0]
+
+        return _IN_TEXT.sub(rewritten, text), warnings
+
+
+def plain_characters(text: str) -> str:
+    """One kind of space, full-width and composed letters in their usual form, and a raised footnote in brackets."""
+    if isinstance(text, Settled):
+        return text
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _RAISED.sub(r" (\1)", _INVISIBLE.sub("", text)))
+    return " ".join(text.split())
+
+
+def rewrite_cells(grid: Grid, decimal: str | None) -> tuple[Grid, Notation]:
+    """Without `decimal`, the cells that can be read only one way settle the others."""
+    if decimal not in (None, *DECIMALS):
+        raise ValueError(f"decimal must be point or comma, not {decimal!r}.")
+    cells = (text for row in grid for text in row[1:] if not isinstance(text, Settled))
+    matches = {text: match for text in cells if (match := _CELL.fullmatch(text))}
+    readings = {text: _readings(match["digits"]) for text, match in matches.items()}
+    decimal = decimal or _settle(readings)
+    spaced = any(" " in matches[text]["digits"] for text in matches if readings[text])
+
+    def rewritten(text: str) -> str:
+        if isinstance(text, Settled) or not readings.get(text):
+            return text
+        match = matches[text]
+        if decimal not in readings[text]:
+            # Marked, so that it is left out and reported rather than read in the other notation.
+            return f"{text} ?" if decimal == "comma" else text
+        currency = match["currency"] or match["unit"] or ""
+        sign = currency[-1:] if currency[-1:] in ("$", "€", "£", "¥") else "¤" * bool(currency)
+        before, signs = (re.sub("[‐‑‒]", "-", match[name]) for name in ("before", "signs"))
+        minus = "-" * bool(match["minus"])
+        return f"{minus}{before}{sign}{signs}{readings[text][decimal]}{match['after'].rstrip()}{match['close']}"
+
+    return [row[:1] + list(map(rewritten, row[1:])) for row in grid], Notation(decimal, spaced)
+
+
+def _readings(digits: str) -> dict[str, str]:
+    """The number in the usual notation, for each decimal mark under which it is one."""
+    readings = {}
+    for decimal, form in _FORMS.items():
+        if match := form.fullmatch(digits):
+            whole = f"{int(re.sub(r'[^0-9]', '', match[1])[:40]):,}" if match[2] else match[1]
+            readings[decimal] = whole + f".{match[3]}" * bool(match[3])
+    return readings
+
+
+def _settle(readings: dict[str, dict[str, str]]) -> str:
+    # Cells by the only decimal mark that fits them, or by their one separator if both fit.
+    cells: dict[str, list[str]] = defaultdict(list)
+    for text, options in readings.items():
+        if len(options) == 1:
+            cells[next(iter(options))].append(text)
+        elif len(set(options.values())) > 1:
+            cells["," if "." in options["comma"] else "."].append(text)
+    points, commas = len(cells["point"]), len(cells["comma"])
+    if points > commas or not (commas or (cells["."] and not cells[","])):
+        return "point"
+    # One slip such as "12,5" must not turn every 18,400 into 18.4.
+    if commas > points and commas + len(cells["."]) >= len(cells[","]):
+        return "comma"
+    examples = " and ".join(f'"{cells[kind][0]}"' for kind in ("comma", "point", ",", ".") if cells[kind])
+    raise ValueError(
+        f"The table's numbers, such as {examples}, may have decimal points or decimal commas; say which with "
+        '--decimal point or --decimal comma (decimal="point" in Python).'
+    )

@@ -1,0 +1,32 @@
+"""The tables of a Markdown document."""
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from hf_l2i.hybrid_qa.grids import Grid, check_size
+from hf_l2i.hybrid_qa.quantities import stated_scale
+
+_LONGEST_UNIT_LINE = 200
+
+
+def read_markdown(text: str) -> list[Grid]:
+    # The parser is slow, and each cell takes a bar.
+    check_size(text.count("|") - 2 * text.count("\n"), exact=False)
+    grids: list[Grid] = []
+    above: list[str] = []
+    inside = False
+    for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(text):
+        if token.type == "table_open":
+            grids.append([[line] for line in above[-2:] if len(line) <= _LONGEST_UNIT_LINE and stated_scale(line)])
+            inside, above = True, []
+        elif token.type == "table_close":
+            inside = False
+        elif token.type == "tr_open":
+            grids[-1].append([])
+        elif token.type == "inline":
+            (grids[-1][-1] if inside else above).append(_plain(token))
+    return grids
+
+
+def _plain(inline: Token) -> str:
+    return "".join(" " if part.type.endswith("break") else part.content for part in inline.children or ())

@@ -1,0 +1,61 @@
+"""The demo, served by its command and used in a real browser."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from gradio_client import Client
+from playwright.sync_api import expect, sync_playwright
+from samples import assert_refused
+
+WAIT = 120_000
+
+
+def in_browser(address, folder):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        elsewhere = []
+        page.route(lambda url: not url.startswith(address), lambda r: (elsewhere.append(r.request.url), r.abort()))
+        page.goto(address)
+        answer = page.locator("#answer")
+        expect(answer.locator("td.assumed")).to_have_text("11,300 12,060", timeout=WAIT)
+
+        label = "<img src=x onerror=alert(1)> ${1+1} {{oars}}"
+        (folder / "own.csv").write_text(f";2024;2023\n{label};70;50\n")
+        page.locator("input[type=file]").set_input_files(folder / "own.csv")
+        expect(page.get_by_text("own").first).to_be_visible(timeout=WAIT)
+        page.get_by_label("Question", exact=True).fill("What was the change in oars from 2023 to 2024?")
+        page.get_by_role("button", name="Ask", exact=True).click()
+        expect(answer.locator("dd").first).to_have_text("20", timeout=WAIT)
+        expect(answer.locator("table")).to_contain_text(label)
+
+        page.get_by_role("tab", name="Find counterfactuals").click()
+        expect(page.locator("#found .antecedent").first).to_contain_text("Had the spring shipment", timeout=WAIT)
+        assert not elsewhere
+
+
+@pytest.fixture
+def address():
+    with subprocess.Popen([sys.executable, "-m", "hf_l2i", "demo"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+        finally:
+            server.terminate()
+
+
+def test_the_demo_answers_and_highlights(address, tmp_path):
+    """One test, since the server is slow to start. Without Chromium, only its routes are checked."""
+    client = Client(address, verbose=False, analytics_enabled=False)
+    fields = None, "", "", "automatic"
+    assert "<dd>70</dd>" in client.predict("What were oars in 2024?", ",2024\nOars,70", *fields, api_name="/ask")
+    assert "The table is empty" in client.predict("What were oars?", "", *fields, api_name="/ask")
+    assert "&lt;b&gt;" in client.predict("<b>Hello</b>.", api_name="/find")
+    if shutil.which("chromium"):
+        in_browser(address, tmp_path)
+
+
+def test_the_demo_names_its_extra(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gradio", None)
+    assert_refused(run("demo"), "hf-l2i[demo]")
