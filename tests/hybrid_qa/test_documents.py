@@ -115,3 +115,38 @@ def test_every_fact_points_at_its_own_text(grid, paragraphs):
             assert all(fact in group(fact) for group in (document.row_of, document.column_of, document.section_of))
         else:
             assert paragraphs[fact.paragraph][fact.start : fact.end] == fact.text
+
+
+@pytest.mark.parametrize(
+    ("note", "scales"),
+    [
+        ("(in millions, except share and per share data)", ["million", ""]),
+        ("(in millions, except per share data)", ["million", "million"]),
+        ("(shares in thousands, dollars in millions)", ["million", "thousand"]),
+        ("(in millions, except number of shares, which are reflected in thousands)", ["million", "thousand"]),
+    ],
+)
+def test_a_unit_line_may_set_shares_apart(note, scales):
+    document = Document([[note, "2024"], ["Net income", "93"], ["Weighted average shares", "15,343"]])
+    assert [fact.scale for fact in document.cells] == scales
+
+
+def test_a_per_share_section_does_not_reach_the_amounts_after_it():
+    rows = [["(in thousands)", "2024"], ["Earnings per share:"], ["Basic", "1.52"], ["Cash", "8,410"]]
+    assert [fact.scale for fact in Document(rows).cells] == ["", "thousand"]
+
+
+def test_a_rate_in_a_header_does_not_make_its_column_a_percentage():
+    document = Document([["", "Net", "VAT 20%", "2024 %"], ["Desk", "500", "100", "12"]])
+    assert [fact.scale for fact in document.cells] == ["", "", "percent"]
+
+
+@pytest.mark.parametrize("header", [["Costs", "North", "South"], ["Costs", "2021", "2022"]])
+def test_a_second_table_under_a_blank_row_has_its_own_header(header):
+    document = Document([["Sales", "Q1", "Q2"], ["Boats", "5", "7"], [], header, ["Rent", "3", "4"]])
+    assert [fact.column_label for fact in document.cells] == ["Q1", "Q2", *header[1:]]
+
+
+def test_a_merged_header_covers_only_its_own_columns():
+    document = Document([["", "", "Plan", "Plan"], ["", "Actual", "Low", "High"], ["Rent", "3", "4", "5"]])
+    assert [fact.column_label for fact in document.cells] == ["Actual", "Plan Low", "Plan High"]

@@ -206,3 +206,41 @@ def test_totals_are_what_adding_up_again_gives(rng, height, width, count):
         if value != before[r][c] and (r == height or c == width)
     }
     assert after("\n".join(["|".join(["", *columns]), *lines]), *changes.items()) == expected
+
+
+def test_a_line_of_dashes_takes_its_sign_from_its_label():
+    text = "|2024|2023\nSales|917|843\nWages|412|377\nOther income|-|-\nRent|133|121\nProfit|372|345"
+    assert after(text, ("Other income@2024", 10)) == {"Profit@2024": 382}
+
+
+@pytest.mark.parametrize("amount", ["50", "(50)"])
+def test_a_cost_of_dashes_among_costs_in_parentheses_lowers_the_profit(amount):
+    document = table("|2024|2023\nSales|917|843\nCosts|(412)|(377)\nTax|-|-\nProfit|505|466")
+    change = Change(cell(document, "Tax@2024"), (call(Op.SWAP, premise(amount)),))
+    assert execute(Program(cell(document, "Profit@2024"), changes=(change,)), document).answer == 455
+
+
+def test_a_variance_of_zero_is_signed_as_its_neighbours():
+    text = """|Budget|Actual|Variance
+Shop|4,120|4,377|257
+Online|2,310|2,143|-167
+Fairs|1,250|1,614|364
+Hire|830|1,171|341
+Rent|900|900|0
+Wages|2,730|2,914|-184
+Fuel|655|512|143"""
+    assert after(text, ("Rent@Actual", 950)) == {"Rent@Variance": -50}
+
+
+def test_a_section_may_name_a_quotient():
+    text = INCOME.replace("Earnings per share|", "Earnings per share:\nBasic|")
+    assert after(text, ("Boats@2024", 4920))["Basic@2024"] == 3.49
+
+
+def test_a_quarter_adds_its_months():
+    assert after("|Jan|Feb|Mar|Q1\nRent|10|10|20|40\nFuel|5|6|8|19", ("Rent@Feb", 15)) == {"Rent@Q1": 45}
+
+
+def test_a_balance_per_the_bank_is_an_amount():
+    text = "|May|June\nBalance per bank statement|4,127|3,861\nDeposits in transit|513|247\nTotal|4,640|4,108"
+    assert after(text, ("Balance per bank statement@May", 4227)) == {"Total@May": 4740}

@@ -50,6 +50,7 @@ def test_a_section_tells_rows_of_one_label_apart():
         ([{"id": "r99c1", "new": 1}], ValueError, "no number with the id"),
         ([{"id": "r3c1", "new": 1}] * 2, ValueError, "Two changes"),
         ([{"id": "r3c1", "new": "5%"}], ValueError, "cannot be put in the unit"),
+        ([{"id": "r3c1", "new": "$1,200,000"}], ValueError, "is ambiguous"),
         *(([{"id": "r3c1", "new": new}], ValueError, "must be a number") for new in ("lots", None, True, float("nan"))),
     ],
 )

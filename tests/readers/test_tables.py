@@ -191,7 +191,7 @@ def test_a_workbook_is_read_from_its_file(tmp_path):
         (12.5, '0.0"%"', "12.5%"),
         (-2024, '"$"#,##0_);("$"#,##0)', "-$2,024"),
         (1_250_000, "#,##0,", "1,250"),
-        (1_250_000, '0.0,,"M"', "1250000"),
+        (1_250_000, '0.0,,"M"', "1.25M"),
         (date(2024, 12, 31), "yyyy-mm-dd", "December 31, 2024"),
         (date(2024, 3, 1), "mmm-yy", "Mar 2024"),
     ],
@@ -252,3 +252,43 @@ def test_one_of_several_sheets_must_be_chosen():
 def test_a_file_past_a_limit_is_refused(make, limit):
     with pytest.raises(ValueError, match=limit):
         read(make())
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "expected"),
+    [(1_250_000, '#,##0,"K"', (1250, "thousand")), (1.25, '0.0"M"', (1.25, "million")), (7, '0" kg"', (7, ""))],
+)
+def test_a_format_may_state_the_scale(value, number_format, expected):
+    def edit(sheet):
+        sheet["B2"], sheet["B2"].number_format = value, number_format
+
+    fact = read(workbook(edit)).document.cells[0]
+    assert (fact.value, fact.scale) == expected
+
+
+def test_a_footnote_mark_is_no_number():
+    page = "<table><tr><td><td>2024<td>2023<tr><td>Rent<td><sup>(1)</sup><td>960<tr><td>Fuel<td>5<td>6</table>"
+    assert facts(read(page)) == [("Rent", 2023, 960), ("Fuel", 2024, 5), ("Fuel", 2023, 6)]
+    marked = "| | 2024 | 2023 |\n|-|-|-|\n| Office<br>rent | 310<sup>1</sup> | 960[^a] |"
+    assert facts(read(marked)) == [("Office rent", 2024, 310), ("Office rent", 2023, 960)]
+
+
+def test_semicolons_put_a_lone_comma_in_doubt():
+    content = semicolons("18,400", "15,200", "1,310", "960")
+    assert "--decimal comma" in read(content).warnings[0]
+    assert facts(read(content, "comma"))[0][2] == 18.4
+    assert facts(read(content, "point"))[0][2] == 18400
+
+
+@pytest.mark.parametrize("text", ["500 Cr", "about 500", "<500"])
+def test_a_qualified_number_is_left_out_with_a_warning(text):
+    assert f'"{text}"' in read(f",2024,2023\nFuel,5,6\nRent,{text},960").warnings[0]
+
+
+def test_a_data_frame_may_be_indexed_by_years():
+    frame = pd.DataFrame({"Rent": [310, 960]}, index=[2023, 2024])
+    assert [(fact.period, fact.value) for fact in read_source(frame).document.cells] == [(2023, 310), (2024, 960)]
+
+
+def test_a_column_of_notes_is_kept_if_it_holds_amounts():
+    assert [value for *_, value in facts(read(",Notes,Loans\n2024,1500,700\n2023,900,650"))] == [1500, 700, 900, 650]

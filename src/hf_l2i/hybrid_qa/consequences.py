@@ -14,6 +14,7 @@ _COMPUTED = re.compile(
     r"\b(?:margins?|ratios?|growth|return on|eps|(?:earnings|income|loss) per)\b|(?:%|percent\w*) (?:of|change)",
     re.IGNORECASE,
 )
+_SUMMARY = re.compile(r"\b(?:annual|average|avg|mean|cumulative|ytd|to date)\b", re.IGNORECASE)
 
 
 def consequence_warnings(outcome: Outcome, baseline: Outcome | None, document: Document, recompute: bool) -> list[str]:
@@ -67,11 +68,13 @@ def _may_follow(fact: Fact, in_column: list[Fact], in_row: list[Fact], is_read: 
         in_column, in_row = ([other for other in line if other.scale != "percent"] for line in (in_column, in_row))
     down = bool(in_column) and bool(
         _COMPUTED.search(fact.row_label)
-        or (is_read and fact.row.is_total)
+        or (is_read and (fact.row.is_total or (below and _SUMMARY.search(fact.row_label))))
+        or (is_read and below and _COMPUTED.search(fact.section))
         or (is_read and below and (names_result(fact.row_label) or names_quotient(fact.row_label)))
     )
     across = any(other.measure != fact.measure for other in in_row) and bool(
-        _COMPUTED.search(fact.column_label) or (is_read and (fact.in_derived_column or fact.scale == "percent"))
+        _COMPUTED.search(fact.column_label)
+        or (is_read and (fact.in_derived_column or fact.scale == "percent" or _SUMMARY.search(fact.column_label)))
     )
     return down or across
 

@@ -1,13 +1,13 @@
 """Facts: the numbers of a table, a text or a question, each with what is known about it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Literal
 
 from .quantities import MONTH, Mention, find_quantities, is_year, parse_cell, stated_scale
-from .tables import Cell, Row, Table, names_total
+from .tables import Cell, Row, Table, names_deduction, names_total
 from .words import year_words, years
 
 _PERCENT_COLUMN = re.compile(r"%|\bpercent(?:age)?\b", re.IGNORECASE)
@@ -17,6 +17,14 @@ _PER_UNIT = re.compile(
     r"\bper[ -](?:\w+ ){0,2}(?:share|unit)\b|/share\b|\bEPS\b|\b(?:exercise|share) price", re.IGNORECASE
 )
 _SHARE_COUNT = re.compile(r"\bshares\b", re.IGNORECASE)
+_NUMBER_OF_SHARES = re.compile(r"\b(?:number of|weighted)\b.*\bshares\b|\bshares (?:outstanding|used)", re.IGNORECASE)
+_SHARES_IN = re.compile(
+    r"(?<!per[ -])\bshares?(?: amounts| data| counts?)?,?(?: which)?(?: are)?(?: \w+ed)? in (?:thousands|millions)",
+    re.IGNORECASE,
+)
+_EXCEPT_SHARES = re.compile(r"\bexcept\b.*(?<!per[ -])(?<!per common )\bshares?\b", re.IGNORECASE)
+# "VAT 20%" heads amounts.
+_STATED_RATE = re.compile(r"\b\d\d?(?:\.\d+)?%")
 _EITHER_SIGN = re.compile(
     r"\((?:loss|expense|benefit|income|used|deficit|decrease|increase|cost|credit|charge|liabilit)"
     r"|\b(?:profit|earnings|gains?|change|ebit(?:da)?|cash flows?|margin|results?|balance|surplus)\b"
@@ -100,14 +108,15 @@ class Fact:
 
     @property
     def is_money(self) -> bool:
-        return self.scale not in ("", "percent") or _has_currency(self.text)
+        return self.scale not in ("", "percent") or has_currency(self.text)
 
 
 def table_facts(table: Table, default_scale: str) -> list[Fact]:
     """The numeric cells, row by row. `default_scale` applies where the table states none."""
-    table_scale = next(filter(None, (stated_scale(note.text) for note in table.notes)), default_scale)
+    table_scale = next(filter(None, (_amounts_scale(note.text) for note in table.notes)), default_scale)
     facts = []
     for row in table.rows:
+        shares = _shares_scale(row, table.notes)
         quantities = [(cell, quantity) for cell in row.cells[1:] if (quantity := parse_cell(cell.text))]
         # A column of changes may have any sign, so each measure is judged apart.
         positive = {_measure(row.headers[cell.column]) for cell, quantity in quantities if quantity.value > 0}
@@ -117,20 +126,23 @@ def table_facts(table: Table, default_scale: str) -> list[Fact]:
             header = [above.text for above in reversed(row.headers[cell.column])]
             sections = [above.text for above in reversed(row.sections)]
             dates = next(filter(None, map(years, [*header, row.label, *sections])), [])
+            scale = quantity.scale or _cell_scale(cell.text, row.label, header, sections, table_scale)
+            if shares is not None and not (quantity.scale or scale == "percent" or has_currency(cell.text)):
+                scale = shares
             facts.append(
                 Fact(
                     id=cell.id,
                     source="table",
                     text=cell.text,
                     value=quantity.value,
-                    scale=quantity.scale or _cell_scale(cell.text, row.label, header, sections, table_scale),
+                    scale=scale,
                     period=max(dates, default=None),
                     row=row,
                     column=cell.column,
                     negated=quantity.scale != "percent" and _measure(row.headers[cell.column]) in costs,
                 )
             )
-    return facts
+    return _with_empty_costs(facts)
 
 
 def sentence_facts(sentence: str, paragraph: int, offset: int) -> list[Fact]:
@@ -168,7 +180,17 @@ def question_facts(question: str) -> list[Fact]:
     ]
 
 
-def _has_currency(text: str) -> bool:
+def _with_empty_costs(facts: list[Fact]) -> list[Fact]:
+    """A cost that is all dashes has the sign that the table gives its other costs."""
+    costs = [fact for fact in facts if fact.scale != "percent" and names_deduction(fact.row_label)]
+    stated = {fact.row_index: fact.negated for fact in reversed(costs) if fact.value}
+    if 2 * sum(stated.values()) <= len(stated):
+        return facts
+    empty = {fact for fact in costs if fact.row_index not in stated and not _EITHER_SIGN.search(fact.row_label)}
+    return [replace(fact, negated=True) if fact in empty else fact for fact in facts]
+
+
+def has_currency(text: str) -> bool:
     return any(sign in text for sign in "$€£¥₹¤")
 
 
@@ -180,18 +202,37 @@ def _measure(header_path: tuple[Cell, ...]) -> str:
     return _DATE_WORDS.sub("", _DATE_WORDS.sub(" ", innermost)).lower()
 
 
+def _amounts_scale(note: str) -> str:
+    return stated_scale(_SHARES_IN.sub("", note)) or stated_scale(note)
+
+
+def _shares_scale(row: Row, notes: tuple[Cell, ...]) -> str | None:
+    """For a number of shares, the scale that a unit line sets apart for it, if one does."""
+    names = [row.label, *(cell.text for cell in row.sections[-1:] if len(row.label.split()) <= 3)]
+    if not any(map(_NUMBER_OF_SHARES.search, names)) or any(map(stated_scale, names)):
+        return None
+    for line in (*notes, *(cell for path in row.headers for cell in path)):
+        if match := _SHARES_IN.search(line.text):
+            return stated_scale(match[0])
+        if stated_scale(line.text) and _EXCEPT_SHARES.search(line.text):
+            return ""
+    return None
+
+
 def _cell_scale(text: str, label: str, header: list[str], sections: list[str], table_scale: str) -> str:
-    header = [_EXCEPTION.sub("", line) for line in header]
-    if not _has_currency(text) and (
+    header = [_STATED_RATE.sub("", _EXCEPTION.sub("", line)) for line in header]
+    if not has_currency(text) and (
         _PERCENT_ROW.search(label) or any(map(_PERCENT_COLUMN.search, header[-2:] + header[:1]))
     ):
         return "percent"
     if own_scale := stated_scale(label):
         return own_scale
-    context = [label, *header[:1], *(_EXCEPTION.sub("", line) for line in sections[:1])]
+    # Nothing marks the end of a per-share section, so its heading reaches only figures that look the part.
+    is_small = "," not in text and ("." in text or not re.search(r"\d{3}", text))
+    context = [label, *header[:1], *(_EXCEPTION.sub("", line) for line in sections[:1] if is_small)]
     if any(map(_PER_UNIT.search, context)) and not _SHARE_COUNT.search(label):
         return ""
-    return next(filter(None, map(stated_scale, [*header, *sections])), table_scale)
+    return next(filter(None, map(_amounts_scale, [*header, *sections])), table_scale)
 
 
 def _period(sentence: str, mention: Mention, mentions: list[Mention]) -> int | None:

@@ -14,6 +14,7 @@ _DATE, _UNIT = re.compile(r"\d\d?\.\d\d?\.\d{2,4}"), re.compile(r"\W*000\W*")
 _BEFORE, _AFTER = re.compile(r"(?:[A-Z]{1,2})?[$€£¥₹]\s*\(?|\("), re.compile(r"\)\s*%?|%\s*\)?")
 _NOTE = re.compile(r"(?:notes?|sources?)\s*\d*\s*:|\*|\(\d\) ", re.IGNORECASE)
 _CODES = re.compile(r"|#|no\.?|id|index|line|ref|(?:account|gl)?\s*(?:code|no\.?|number)?|unnamed: 0", re.IGNORECASE)
+_REFERENCE = re.compile(r"(?:\(?\d\d?(?:\.\d\d?)?\)?(?: ?\(?[a-z]\)?)?(?:, ?| ?& ?|$))*")
 _REFERENCES = re.compile(r"notes?(?: no\.?| ref\.?)?", re.IGNORECASE)
 
 
@@ -115,7 +116,11 @@ def _labels_first(columns: Grid) -> Grid:
         cells = [column[index] for index in body if column[index]]
         return sum(map(is_amount, cells)) / len(cells) if cells else 0.5
 
-    columns = columns[:1] + [c for c in columns[1:] if not any(map(_REFERENCES.fullmatch, c[: body[0]]))]
+    def refers_to_notes(column: list[str]) -> bool:
+        amounts = filter(is_amount, column[body[0] :])
+        return any(map(_REFERENCES.fullmatch, column[: body[0]])) and all(map(_REFERENCE.fullmatch, amounts))
+
+    columns = columns[:1] + [column for column in columns[1:] if not refers_to_notes(column)]
     texts = [column for column in columns if share_of_amounts(column) < 0.5]
     if share_of_amounts(columns[0]) > 0.5 and texts:
         # Row numbers and account codes are no figures.

@@ -11,13 +11,14 @@ from typing import Any
 
 from .documents import Document
 from .grids import Grid, check_size, gather_notes, header_length, tidy
-from .notation import Notation, Settled, plain_characters, rewrite_cells
-from .quantities import parse_cell, plain, stated_scale
+from .notation import Notation, SemicolonRows, Settled, plain_characters, rewrite_cells
+from .quantities import is_year, parse_cell, plain, stated_scale
 from .words import years
 
 MAX_TEXT_CHARACTERS = 1_000_000
 _NUMBER_LIKE = re.compile(
-    r"[ $€£(\-−]*\d[\d .,'’]{0,40}(?:[eE][+-]?\d+)?[ $€£%)\-]{0,4}(?:[A-Z]{3})?(?: \?)?|#[A-Z/0]+[!?]?|-?inf(?:inity)?"
+    r"(?i:about|approx\.?|ca?\.|[~≈<>≤≥])?[ $€£(\-−]*\d[\d .,'’]{0,40}(?:[eE][+-]?\d+)?[ $€£%)\-]{0,4}"
+    r"(?:[A-Z]{3}|(?i:[dc]r\.?))?(?: \?)?|#[A-Z/0]+[!?]?|-?inf(?:inity)?"
 )
 _DATE = re.compile(r"\b(?:19|20)\d\d\b")
 _LISTED = 3
@@ -52,6 +53,11 @@ def check_source(table: Any, text: Any, decimal: str | None = None) -> tuple[Gri
     grid = gather_notes(_grid(table))
     warnings = _check_shape(grid)
     grid, notation = rewrite_cells(tidy(grid), decimal)
+    if isinstance(table, SemicolonRows) and notation.assumed_for:
+        warnings.append(
+            f'The comma in "{notation.assumed_for}" was read as parting thousands; if it marks decimals, give '
+            '--decimal comma (decimal="comma" in Python).'
+        )
     rewritten = list(map(notation.rewrite, paragraphs))
     warnings += [warning for _, own in rewritten for warning in own][:_LISTED]
     return grid, [paragraph for paragraph, _ in rewritten], notation, warnings
@@ -96,6 +102,7 @@ def _grid(table: Any) -> Grid:
         check_size(table.size)
         # An index that is more than row numbers holds the rows' labels.
         labelled = table.index.name is not None or table.index.dtype.kind not in "iu"
+        labelled = labelled or all(is_year(str(label)) for label in table.index)
         levels = [table.columns.get_level_values(level) for level in range(table.columns.nlevels)]
         corner = [table.index.name] + [None] * (table.index.nlevels - 1)
         # pandas makes up names for empty header cells, and numbers for a header that it was not given.

@@ -10,8 +10,8 @@ from functools import cached_property
 from itertools import groupby
 
 from .facts import Fact
-from .quantities import MULTIPLIERS
-from .tables import names_total
+from .quantities import MONTH, MULTIPLIERS
+from .tables import names_deduction, names_total
 
 _RESULT = re.compile(
     r"\b(?:net|gross|profit|loss|earnings|ebit\w*|noi|margin|surplus|deficit|contribution|result|balance|remaining|left"
@@ -21,11 +21,9 @@ _RESULT = re.compile(
     re.IGNORECASE,
 )
 _QUOTIENT = re.compile(r"\b(?:per|ratio|eps|rate|yield|cover(?:age)?|average|avg)\b|%|\(x\)", re.IGNORECASE)
-_DEDUCTION = re.compile(
-    r"\b(?:less|costs?|expenses?|tax(?:es)?|returns|refunds|discounts?|allowances?|accumulated|depreciation|charges?"
-    r"|impairments?|restructuring|write-?(?:offs?|downs?))\b",
-    re.IGNORECASE,
-)
+# "Balance per bank statement" is an amount like any other.
+_PER_UNIT = re.compile(r"(?<!\bas) per (?!the |bank|(?:cash )?books?|(?:general )?ledger|statement|accounts)", re.I)
+_INCOME = re.compile(r"\b(?:income|gains?|revenues?|sales|receipts|grants?)\b", re.IGNORECASE)
 
 
 def names_result(label: str) -> bool:
@@ -60,15 +58,27 @@ class Line:
 
     @cached_property
     def is_quotient(self) -> bool:
-        return self.is_percent or names_quotient(self.label)
+        return self.is_percent or names_quotient(self.label) or self.is_per_unit
+
+    @cached_property
+    def is_per_unit(self) -> bool:
+        is_fine = all(abs(value) < 1000 for value in self.values.values())
+        return bool(_PER_UNIT.search(self.label) or (is_fine and _PER_UNIT.search(f" {self.section}")))
 
     @cached_property
     def is_deduction(self) -> bool:
-        return _DEDUCTION.search(self.label) is not None
+        return names_deduction(self.label)
+
+    @cached_property
+    def is_income(self) -> bool:
+        return not self.is_deduction and _INCOME.search(self.label) is not None
 
     @cached_property
     def is_empty(self) -> bool:
         return not any(self.values.values())
+
+    def is_quarter_after(self, other: "Line") -> bool:
+        return bool(re.search(r"\bQ[1-4]\b", self.label) and re.search(rf"\b{MONTH}\b", other.label, re.IGNORECASE))
 
 
 def tables_of_lines(cells: Sequence[Fact]) -> Iterator[list[Line]]:

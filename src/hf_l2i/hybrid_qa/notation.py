@@ -39,12 +39,22 @@ class Settled(str):
     __slots__ = ()
 
 
+class SemicolonRows(list[list[str]]):
+    """Rows from a file with semicolons, which is how countries with decimal commas save their tables."""
+
+
 @dataclass(frozen=True)
 class Notation:
-    """`decimal` is one of `DECIMALS`. `spaced` is whether ordinary spaces part the thousands."""
+    """
+    Attributes:
+        decimal: One of `DECIMALS`.
+        spaced: Whether ordinary spaces part the thousands.
+        assumed_for: A cell such as "18,400", if nothing but custom settled its reading.
+    """
 
     decimal: str = "point"
     spaced: bool = False
+    assumed_for: str | None = None
 
     def rewrite(self, text: str) -> tuple[str, list[str]]:
         """Running text in the usual notation, with a warning for each number that could be read the other way too."""
@@ -79,6 +89,8 @@ def rewrite_cells(grid: Grid, decimal: str | None) -> tuple[Grid, Notation]:
     cells = (text for row in grid for text in row[1:] if not isinstance(text, Settled))
     matches = {text: match for text in cells if (match := _CELL.fullmatch(text))}
     readings = {text: _readings(match["digits"]) for text, match in matches.items()}
+    is_settled = decimal or any(len(options) == 1 for options in readings.values())
+    doubtful = None if is_settled else next((t for t, own in readings.items() if len(set(own.values())) > 1), None)
     decimal = decimal or _settle(readings)
     spaced = any(" " in matches[text]["digits"] for text in matches if readings[text])
 
@@ -95,7 +107,7 @@ def rewrite_cells(grid: Grid, decimal: str | None) -> tuple[Grid, Notation]:
         minus = "-" * bool(match["minus"])
         return f"{minus}{before}{sign}{signs}{readings[text][decimal]}{match['after'].rstrip()}{match['close']}"
 
-    return [row[:1] + list(map(rewritten, row[1:])) for row in grid], Notation(decimal, spaced)
+    return [row[:1] + list(map(rewritten, row[1:])) for row in grid], Notation(decimal, spaced, doubtful)
 
 
 def _readings(digits: str) -> dict[str, str]:

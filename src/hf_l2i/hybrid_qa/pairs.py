@@ -51,10 +51,19 @@ def find_pairs(lines: Sequence[Line], totals: dict[Line, list[Sum]]) -> Iterator
             continue
         guesses = list(_guesses(line, lines[max(0, index - _REACH) : index]))
         found = _best(line, guesses, list(line.cells), _MARGIN + math.log10(len(guesses) or 1))
-        yield from found.values()
         # A variance is often signed one way for income and the other way for costs.
-        if found and (rest := [place for place in line.cells if place not in found]):
-            yield from _best(line, guesses, rest, _MARGIN).values()
+        if found and (rest := [place for place, model in _models(line).items() if model not in found]):
+            found |= _best(line, guesses, rest, _MARGIN)
+        yield from found.values()
+
+
+def _models(line: Line) -> dict[int, int]:
+    """For each place, the one that shows its formula: a zero fits either sign, so it follows the next other value."""
+    model = max((place for place, value in line.values.items() if value), default=0)
+    models = {}
+    for place in reversed(line.values):
+        models[place] = model = place if line.values[place] else model
+    return dict(sorted(models.items()))
 
 
 def _guesses(line: Line, earlier: Sequence[Line]) -> Iterator[_Guess]:

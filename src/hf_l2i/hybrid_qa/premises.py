@@ -7,7 +7,7 @@ from .facts import Fact
 from .quantities import MULTIPLIERS, plain
 
 # A bare number this many times the size of its line is taken as whole currency units: "$750,000" against 716 thousand.
-_FAR_LARGER = 20
+FAR_LARGER = 20
 
 
 def unit_factor(number: Fact, target: Fact, typical: Decimal, is_step: bool = False) -> tuple[Decimal, str | None]:
@@ -41,7 +41,7 @@ def unit_factor(number: Fact, target: Fact, typical: Decimal, is_step: bool = Fa
     factor = 1 / MULTIPLIERS[target.scale]
     if is_step and size > typical and size * factor >= 1 and (number.is_money or size > 5 * typical):
         return guess(factor)
-    if size > _FAR_LARGER * typical and _distance(size * factor, typical) < _distance(size, typical) + 1:
+    if size > FAR_LARGER * typical and _distance(size * factor, typical) < _distance(size, typical) + 1:
         return guess(factor)
     return as_written
 

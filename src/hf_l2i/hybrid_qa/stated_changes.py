@@ -7,8 +7,9 @@ from decimal import Decimal
 from typing import Any
 
 from .documents import Document
-from .facts import Fact
+from .facts import Fact, has_currency
 from .inputs import Source
+from .premises import FAR_LARGER
 from .programs import Change, Op, call
 from .quantities import MULTIPLIERS, parse_cell
 from .words import years
@@ -30,6 +31,7 @@ def read_changes(given: Any, source: Source) -> tuple[Change, ...]:
         if fact in changes:
             raise ValueError(f"Two changes name {fact.name}.")
         new = source.notation.rewrite(change["new"])[0] if isinstance(change["new"], str) else change["new"]
+        _check_unit(new, fact, source.document)
         changes[fact] = Change(fact, (call(Op.SWAP, _value(new, fact)),))
     return tuple(changes.values())
 
@@ -65,6 +67,18 @@ def _named(facts: list[Fact], kind: str, name: Any, names: Sequence[tuple[str, .
 
 def _folded(name: str) -> str:
     return " ".join(name.replace(":", " ").casefold().split())
+
+
+def _check_unit(new: Any, fact: Fact, document: Document) -> None:
+    """In a table of thousands, "$1,200,000" could be meant in either unit."""
+    quantity = parse_cell(new) if isinstance(new, str) and has_currency(new) else None
+    if quantity and not quantity.scale and fact.scale not in ("", "percent"):
+        typical = max(abs(other.value) for other in (document.row_of(fact) if fact.row else [fact]))
+        if abs(quantity.value) > FAR_LARGER * typical > 0:
+            raise ValueError(
+                f'{fact.name} is in {fact.scale}s, so "{new}" is ambiguous; give a scale, as in "$1.2m", or the '
+                "number as the table would, with no currency sign."
+            )
 
 
 def _value(new: Any, fact: Fact) -> Decimal:

@@ -4,11 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from .quantities import MONTH, is_year, parse_cell, stated_scale
 from .words import years
 
 _TOTAL = re.compile(r"\b(?:sub-?)?totals?\b|^full year$", re.IGNORECASE)
+_DEDUCTION = re.compile(
+    r"\b(?:less|costs?|expenses?|tax(?:es)?|returns|refunds|discounts?|allowances?|accumulated|depreciation|charges?"
+    r"|impairments?|restructuring|write-?(?:offs?|downs?))\b",
+    re.IGNORECASE,
+)
 _MONTH_AND_DAY = re.compile(rf"\b{MONTH}\.? ?\d|\d ?{MONTH}\b", re.IGNORECASE)
 _HEADING = re.compile(r"\b(?:years?|ended|ending|as (?:of|at)|fiscal|period)\b", re.IGNORECASE)
 _MISSING = re.compile(r"n/a|n\.a\.?|n/m|n\.m\.?|nan|null|tb[cd]|#[a-z/0]+[!?]?", re.IGNORECASE)
@@ -59,6 +65,10 @@ def names_total(label: str) -> bool:
     return _TOTAL.search(label) is not None
 
 
+def names_deduction(label: str) -> bool:
+    return _DEDUCTION.search(label) is not None
+
+
 def is_missing(text: str) -> bool:
     """Whether a cell says that its number is not there."""
     return _MISSING.fullmatch(text) is not None
@@ -82,8 +92,8 @@ def read_table(grid: Sequence[Sequence[str]]) -> Table:
     section: tuple[Cell, ...] = ()
     pending: list[tuple[Cell, ...]] = []
     last_filled = max((line[0].row for line in lines if _filled(line)), default=0)
-    for line in lines[start:]:
-        if _filled(line) and not _repeats_header(line, header_lines):
+    for index, line in enumerate(lines[start:], start):
+        if _filled(line) and not (_repeats_header(line, header_lines) or _starts_table(lines, index)):
             if pending:
                 header_lines = _replace_header(header_lines, pending)
                 headers, pending = _header_paths(header_lines, width), []
@@ -160,6 +170,19 @@ def _repeats_header(line: tuple[Cell, ...], header_lines: list[tuple[Cell, ...]]
     return all(map(stated_scale, texts)) or (all(map(years, texts)) and _HEADING.search(line[0].text) is not None)
 
 
+def _starts_table(lines: list[tuple[Cell, ...]], index: int) -> bool:
+    """Whether a line heads a second table: it follows a blank row, and names each column of the amounts under it."""
+    line, cells = lines[index], _filled(lines[index])
+    if not index or line[0].row - lines[index - 1][0].row < 2 or _has_amounts(line):
+        return False
+    below = next(filter(_filled, lines[index + 1 : index + 3]), None)
+    if not below or not _has_amounts(below) or {c.column for c in _filled(below)} - {c.column for c in cells}:
+        return False
+    if any(is_year(cell.text) for cell in cells):
+        return _years_in_a_run(cells)
+    return len({cell.text for cell in cells}) == len(cells) > 1
+
+
 def _replace_header(old: list[tuple[Cell, ...]], new: list[tuple[Cell, ...]]) -> list[tuple[Cell, ...]]:
     """A header in mid-table replaces the old one; a lone caption replaces only the old captions."""
     if any(len(_filled(line)) > 1 for line in new):
@@ -182,7 +205,9 @@ def _spread(cells: list[Cell], below: list[int], width: int) -> dict[int, Cell]:
     if len(cells) == 1 and stated_scale(cells[0].text):
         return dict.fromkeys(range(1, width), cells[0])
     spanning = [cell for cell in cells if cell.column in below]
-    if not spanning:
+    # A merged cell is repeated over its span, which leaves nothing to guess.
+    merged = any(a.text == b.text and a.column + 1 == b.column for a, b in pairwise(cells))
+    if not spanning or merged:
         return own
     size, remainder = divmod(len(below), len(spanning))
     groups = [below[i * size : (i + 1) * size] for i in range(len(spanning))]

@@ -27,7 +27,7 @@ def find_totals(lines: Sequence[Line]) -> dict[Line, list[Sum]]:
     # Percentages and per-share figures between the amounts are no part of their sums.
     kinds: dict[tuple[bool, bool], list[Line]] = defaultdict(list)
     for line in lines:
-        kinds[line.is_percent, line.is_percent or " per " in line.label.lower()].append(line)
+        kinds[line.is_percent, line.is_percent or line.is_per_unit].append(line)
     for alike in kinds.values():
         found |= _scan(alike, heading=False)
         taken = {part for sums in found.values() for relation in sums for part in relation.operands}
@@ -80,7 +80,7 @@ def _guesses(line: Line, window: list[Line], place: int, heading: bool) -> Itera
     def near(value: float, count: int) -> bool:
         return abs(value - line.values[place]) <= unit * (1 + count**0.5)
 
-    announced = line.is_total or (line.is_result and not heading)
+    announced = line.is_total or (not heading and (line.is_result or any(map(line.is_quarter_after, window[-1:]))))
     # A total of one line is that line, if it stands right under it.
     alone = (
         line.is_total
@@ -112,10 +112,15 @@ def _signed(line: Line, window: list[Line], signs: tuple[int, ...]) -> list[tupl
         start -= 1
     padded = (1,) * (len(window) - start - len(signs)) + signs
     plain_total = line.is_total and -1 not in signs
-    return [
-        (-1 if part.is_empty and part.is_deduction and not plain_total else sign, part)
-        for sign, part in zip(padded, window[start:], strict=True)
-    ]
+
+    def settled(sign: int, part: Line) -> int:
+        if not part.is_empty or plain_total:
+            return sign
+        if part.is_income or any(cell.negated for cell in part.cells.values()):
+            return 1
+        return -1 if part.is_deduction else sign
+
+    return [(settled(sign, part), part) for sign, part in zip(padded, window[start:], strict=True)]
 
 
 def _at(line: Line, parts: list[tuple[int, Line]], place: int) -> tuple[tuple[Decimal, Fact], ...]:

@@ -5,6 +5,7 @@ import io
 import re
 
 from hf_l2i.hybrid_qa.grids import Grid, check_size
+from hf_l2i.hybrid_qa.notation import SemicolonRows
 
 _QUOTED = re.compile(r'"[^"]*"')
 _DECLARED = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -24,7 +25,7 @@ def read_delimited(text: str, name: str) -> Grid:
             check_size(cells := cells + sum(map(bool, row)), exact=False)
     except csv.Error as error:
         raise ValueError(f"{name} is not valid CSV at line {reader.line_num + bool(declared)}: {error}.") from None
-    return grid
+    return SemicolonRows(grid) if reader.dialect.delimiter == ";" else grid
 
 
 def _delimiter(text: str) -> str:

@@ -1,5 +1,7 @@
 """The tables of a Markdown document."""
 
+import re
+
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
@@ -7,6 +9,7 @@ from hf_l2i.hybrid_qa.grids import Grid, check_size
 from hf_l2i.hybrid_qa.quantities import stated_scale
 
 _LONGEST_UNIT_LINE = 200
+_FOOTNOTES_AND_BREAKS = re.compile(r"<sup>[^<]{0,8}</sup>|\[\^\w+]|<br ?/?>", re.IGNORECASE)
 
 
 def read_markdown(text: str) -> list[Grid]:
@@ -29,4 +32,5 @@ def read_markdown(text: str) -> list[Grid]:
 
 
 def _plain(inline: Token) -> str:
-    return "".join(" " if part.type.endswith("break") else part.content for part in inline.children or ())
+    text = "".join(" " if part.type.endswith("break") else part.content for part in inline.children or ())
+    return _FOOTNOTES_AND_BREAKS.sub(" ", text).strip()

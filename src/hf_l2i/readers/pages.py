@@ -39,7 +39,10 @@ def _make_plain(page: Any) -> None:
             element.tail = f" {element.tail or ''}"
         # Run into the text, a raised 1 would add a digit to its number.
         elif (element.tag == "sup" or _RAISED.search(style)) and (mark := _MARK.fullmatch(_text(element))):
-            if mark[1] and mark[1] not in ("st", "nd", "rd", "th"):
+            # Alone in its cell, "(1)" would be minus one.
+            if any(_text(cell) == mark[0] for cell in islice(element.iterancestors("td", "th"), 1)):
+                element.drop_tree()
+            elif mark[1] and mark[1] not in ("st", "nd", "rd", "th"):
                 element.clear(keep_tail=True)
                 element.text = f" ({mark[1]})"
         elif element.tag == "sup" and re.fullmatch(r"[\d,() ]+", _text(element)):

@@ -25,6 +25,7 @@ from .spans import places
 
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^]]*]|[_*].')
+_SCALE_SUFFIX = re.compile(r"[0#?,] ?[$€£]?(k|m[mn]?|mil|bn?|thousand|million|billion)\b", re.IGNORECASE)
 # A sheet is taken for a table if its first rows have a few amounts.
 _ROWS_SAMPLED, _FEWEST_AMOUNTS = 200, 2
 # What openpyxl raises on a damaged file.
@@ -135,11 +136,12 @@ def _text(cell: Any) -> str:
     if "%" in pattern:
         return Settled(f"{plain(number * 100)}%")
     literals = "".join(_LITERAL.findall(whole)).lower()
-    # Commas at the end show a number in thousands or millions, which the sheet's heading states unless the format does.
-    if (commas := re.search(r"[0#?](,+)(?![0#?,])", pattern)) and not re.search(r'["\\] ?(?:k|m|b)', literals):
+    # Commas at the end show a number in thousands or millions, which a suffix or the sheet's heading states.
+    if commas := re.search(r"[0#?](,+)(?![0#?,])", pattern):
         number = number.scaleb(-3 * len(commas[1]))
+    suffix = _SCALE_SUFFIX.search(re.sub(r'["\\]|\[[^]]*]|[_*].', "", whole))
     if literals.strip('"\\ ') == "fy":
         return f"FY{plain(number)}"
     sign = next((sign for sign in "€£$" if sign in re.sub(r"\[\$", "[", whole)), "")
     digits = f"{Decimal(plain(abs(number))):,f}" if "#,#" in pattern else plain(abs(number))
-    return Settled("-" * (number < 0) + sign + digits + "%" * ("%" in literals))
+    return Settled("-" * (number < 0) + sign + digits + (suffix[1] if suffix else "%" * ("%" in literals)))

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from hf_l2i.decoding import read_text
+from hf_l2i.readers.decoding import read_text
 
 Rows = str | PathLike[str] | Iterable[Mapping[str, Any]]
 _Parsed = TypeVar("_Parsed")
