@@ -8,10 +8,10 @@ import pytest
 from samples import ROOT
 
 import hf_l2i
-from hf_l2i.cli import main
 from hf_l2i.data import load_splits
 from hf_l2i.dataset_scripts.semeval_files import OFFSETS
-from hf_l2i.metrics import metric_path, score_answer, score_spans
+from hf_l2i.metrics import metric_path, score_answer, score_answers, score_spans
+from hf_l2i.prediction import predict_records
 
 
 def recorded_cases(real_data, name):
@@ -82,10 +82,9 @@ def test_the_data_sets_rows_are_ready_for_fine_tuning(real_data, qa):
     assert len(hf_l2i.QuestionDataset(rows, qa.model, qa.processor)) >= 0.7 * len(rows)
 
 
-def test_the_bundled_model_reaches_63_exact_match(real_data, tmp_path, capsys):
-    gold, submission = str(real_data / "tat_hqa/tatqa_and_hqa_dataset_dev.json"), str(tmp_path / "submission.json")
-    assert main(["predict", "tat_hqa", gold, "--output", submission]) == 0
-    assert main(["score", "tat_hqa", gold, submission, "--json"]) == 0
-    scores = json.loads(capsys.readouterr().out)
-    assert scores["count"] > 400
-    assert scores["exact_match"] >= 63
+def test_the_bundled_model_keeps_its_exact_match(real_data, qa):
+    records = list(load_splits("tat_hqa", real_data)["validation"])
+    answers = predict_records(qa.model, qa.processor, records, progress=False)
+    scores = score_answers([{"answer": answer, "scale": scale} for answer, scale in answers], records)
+    assert scores["count"] == 418
+    assert scores["exact_match"] >= 70

@@ -6,6 +6,7 @@ from transformers import AutoConfig
 from hf_l2i import L2IConfig, L2IForHybridQA
 from hf_l2i.hybrid_qa.answering import Query, predict
 from hf_l2i.hybrid_qa.facts import question_facts
+from hf_l2i.hybrid_qa.matching import MultiHead
 from hf_l2i.hybrid_qa.programs import Change, Op, Program, Span, call
 from hf_l2i.hybrid_qa.results import result
 
@@ -41,12 +42,13 @@ def test_overfits_two_changes_and_a_nested_program(tiny_model, processor, exampl
     assert what_if.program == PROGRAM
     assert what_if.assumption == set(encodings[0].positions("q", *ASSUMPTION[0]))
     assert not why.assumption
-    assert result(why)["answer"] == ["a warm summer"]
-    shown = result(what_if)
+    assert result(why, 1)["answer"] == ["a warm summer"]
+    shown = result(what_if, 1)
     assert (shown["answer"], shown["baseline"]) == (15.17, 3.45)
     assert [(change["row"], change["old"], change["new"]) for change in shown["changes"]] == [
         ("Kayaks", 1200, 1400),
         ("Paddles", 300, 270),
+        ("Total revenue", 1500, 1670),
     ]
 
 
@@ -65,6 +67,20 @@ def test_padding_does_not_change_the_loss(tiny_model, processor, examples):
         return tiny_model(**batch).loss.item() * len(some)
 
     assert loss(examples) == pytest.approx(sum(loss([example]) for example in examples), rel=1e-5)
+
+
+def test_padding_to_a_multiple_does_not_change_the_loss(tiny_model, processor, examples):
+    tight, padded = processor.collate(examples), processor.collate(examples, pad_to_multiple_of=7)
+    assert [size % 7 for size in (*padded["fact_links"].shape[1::2], padded["labels"].shape[1])] == [0, 0, 0]
+    assert tiny_model(**padded).loss.item() == pytest.approx(tiny_model(**tight).loss.item(), rel=1e-5)
+
+
+def test_the_decoders_shortcut_is_ordinary_attention():
+    torch.manual_seed(0)
+    attention, tokens, mask = MultiHead(L2IConfig(head_size=16)), torch.randn(2, 9, 16), torch.rand(2, 9, 9) < 0.7
+    assert torch.allclose(
+        attention.consult(tokens[:, :3], tokens, mask[:, :3]), attention(tokens, mask)[:, :3], atol=1e-5
+    )
 
 
 def test_the_assumption_feeds_the_matching_block(tiny_model, processor, examples):

@@ -29,7 +29,7 @@ def spy(owner, name, note):
     setattr(owner, name, lambda *args, **kwargs: (note(*args), original(*args, **kwargs))[1])
 
 spy(detection, "find", lambda model, tokenizer, sentences: evaluated.extend(sentences))
-spy(qa, "predict_records", lambda model, processor, rows: evaluated.extend(row["uid"] for row in rows))
+spy(qa, "predict_with_odds", lambda model, processor, rows: evaluated.extend(row["uid"] for row in rows))
 spy(run.RecipeTrainer, "training_step", lambda trainer, model, batch, *_: batches.append(batch["input_ids"].tolist()))
 spy(run.RecipeTrainer, "save_model", lambda trainer, *_: save_file(trainer.model.state_dict(), f"{rank}.safetensors"))
 status = main(sys.argv[1:])

@@ -84,7 +84,8 @@ def test_needs_a_train_split(train, data_dir, tmp_path, capsys):
 
 def test_overrides_are_typed():
     recipe = load_recipe("l2i-small", ["head_learning_rate=1e-3", "mix.span=0", "model.max_changes=1"])
-    assert (recipe.head_learning_rate, recipe.mix["span"], recipe.model) == (0.001, 0, {"max_changes": 1})
+    assert (recipe.head_learning_rate, recipe.mix["span"], recipe.model["max_changes"]) == (0.001, 0, 1)
+    assert recipe.model["threshold"] == load_recipe("l2i-small").model["threshold"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Runs the network over sentences, in batches of one length."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,12 +10,12 @@ import torch
 from tqdm import tqdm
 from transformers import PreTrainedTokenizerBase
 
+from ..portable.batching import by_length
 from ..portable.portable_model import evaluating
 from .spans import Spans, from_fractions, from_pointers
 from .windows import Window, encode, pad
 
 BATCH_SIZE = 32
-# Attention maps grow with the square of the length, so long windows go in smaller batches.
 _TOKENS_A_SENTENCE = 48
 
 
@@ -51,7 +51,8 @@ def find(
         if any(window.spans)
     ]
     found: list[list[Finding]] = [[] for _ in sentences]
-    batches = list(_batches(sorted(windows, key=lambda item: len(item[1].input_ids)), batch_size))
+    lengths = [len(window.input_ids) for _, window in windows]
+    batches = [[windows[place] for place in batch] for batch in by_length(lengths, batch_size, _TOKENS_A_SENTENCE)]
     for batch in tqdm(batches, unit="batch", disable=None if progress else True):
         outputs = _run(model, pad([window for _, window in batch], tokenizer.pad_token_id or 0))
         for row, (index, window) in enumerate(batch):
@@ -59,18 +60,6 @@ def find(
     blank = Finding(-math.inf, Spans())
     best = [max(group, key=lambda f: (f.logit, f.spans.log_probability), default=blank) for group in found]
     return [replace(finding, windows=len(group)) for finding, group in zip(best, found, strict=True)]
-
-
-def _batches(windows: list[tuple[int, Window]], batch_size: int) -> Iterator[list[tuple[int, Window]]]:
-    batch: list[tuple[int, Window]] = []
-    for item in windows:
-        size = len(batch) + 1
-        if batch and (size > batch_size or size * len(item[1].input_ids) > batch_size * _TOKENS_A_SENTENCE):
-            yield batch
-            batch = []
-        batch.append(item)
-    if batch:
-        yield batch
 
 
 def _run(model: Any, inputs: dict[str, torch.Tensor]) -> dict[str, np.ndarray]:

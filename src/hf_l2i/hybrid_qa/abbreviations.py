@@ -25,15 +25,12 @@ class Vocabulary:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._stems: set[str] = set()
-        self._by_initials: dict[str, set[str]] = defaultdict(set)
+        self._initials = {text: f"{_content_initials(_words(text))} {_all_initials(text)}" for text in texts}
+        self._by_initials: dict[str, set[str]] = {}
         self._by_start: dict[str, set[str]] = defaultdict(set)
         self._short_forms: dict[str, frozenset[str]] = {}
-        for text in dict.fromkeys(texts):
+        for text in self._initials:
             self._stems |= stems(text)
-            for initials, run in _runs(text):
-                # Two letters fit too many pairs of words in a sentence.
-                if len(initials) > 2 or run[0].start < 12 or "&" in initials:
-                    self._by_initials[initials].update(word.stem for word in run)
             for match in _SHORT_FORM.finditer(text):
                 if match[0].isupper() and stems(match[0]):
                     self._short_forms[_folded(match[0])] = stems(match[0])
@@ -47,7 +44,7 @@ class Vocabulary:
             Word(stem, *match.span())
             for match in _SHORT_FORM.finditer(question)
             if match[0].lower() not in _COMMON and not ({match[0].lower(), *stems(match[0])} <= self._stems)
-            for stem in self._by_initials.get(_folded(match[0]), ())
+            for stem in self._spelt_by(_folded(match[0]))
         ]
         for initials, run in _runs(question) if self._short_forms else ():
             found += [Word(stem, run[0].start, run[-1].end) for stem in self._short_forms.get(initials, ())]
@@ -57,18 +54,43 @@ class Vocabulary:
                 found += [Word(stem, word.start, word.end) for stem in alike]
         return tuple(sorted({*words, *found}, key=lambda word: (word.start, word.end, word.stem)))
 
+    def _spelt_by(self, initials: str) -> set[str]:
+        """The words of every run that has these initials."""
+        if initials not in self._by_initials:
+            self._by_initials[initials] = {
+                word.stem
+                for text, own in self._initials.items()
+                if initials in own
+                for found, run in _runs(text)
+                # Two letters fit too many pairs of words in a sentence.
+                if found == initials and (len(initials) > 2 or run[0].start < 12 or "&" in initials)
+                for word in run
+            }
+        return self._by_initials[initials]
+
 
 def _runs(text: str) -> Iterator[tuple[str, tuple[Word, ...]]]:
-    """Each run of words by its initials: with and without the small words, and with "&" for "and"."""
-    words = tuple(word for word in content_words(text) if word.stem.isalpha())
+    """Each run of words by its initials, with and without the small words."""
+    words = _words(text)
     for first in range(len(words)):
         for last in range(first + 1, min(first + _LONGEST_RUN, len(words))):
-            run, stretch = words[first : last + 1], text[words[first].start : words[last].end].lower()
-            every = _LETTERS.findall(stretch.replace("&", " and "))
+            run, every = words[first : last + 1], _all_initials(text[words[first].start : words[last].end])
             if len(every) > _LONGEST_RUN:
                 break
-            yield "".join(word.stem[0] for word in run), run
-            yield "".join("&" if word == "and" else word[0] for word in every), run
+            yield _content_initials(run), run
+            yield every, run
+
+
+def _words(text: str) -> tuple[Word, ...]:
+    return tuple(word for word in content_words(text) if word.stem.isalpha())
+
+
+def _content_initials(words: Iterable[Word]) -> str:
+    return "".join(word.stem[0] for word in words)
+
+
+def _all_initials(text: str) -> str:
+    return "".join("&" if word == "and" else word[0] for word in _LETTERS.findall(text.lower().replace("&", " and ")))
 
 
 def _folded(short_form: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from tqdm import tqdm
 
+from ..portable.batching import by_length
 from ..portable.portable_model import evaluating
 from .configuration_l2i import L2IConfig
 from .encoding import Encoding
@@ -19,6 +20,7 @@ from .programs import Change, Program, ProgramError
 from .search import Candidate, search
 
 BATCH_SIZE = 16
+_TOKENS_A_QUESTION = 96
 _BEAM_WIDTH = 5
 # Keeps the log-odds finite.
 _LEAST = 1e-5
@@ -68,16 +70,15 @@ def predict(
     batch_size: int = BATCH_SIZE,
     progress: bool = False,
 ) -> list[Prediction]:
-    """One prediction a query, in order. They are batched by length, to spare padding."""
-    order = sorted(range(len(queries)), key=lambda index: len(queries[index].encoding.tokens))
+    """One prediction a query, in order."""
+    lengths = [len(query.encoding.tokens) for query in queries]
     found: dict[int, Prediction] = {}
-    bar = tqdm(desc="Answering", total=len(order), unit="question", disable=None if progress else True)
+    bar = tqdm(desc="Answering", total=len(queries), unit="question", disable=None if progress else True)
     with bar, evaluating(model):
-        for start in range(0, len(order), batch_size):
-            batch = order[start : start + batch_size]
+        for batch in by_length(lengths, batch_size, _TOKENS_A_QUESTION):
             found.update(zip(batch, _predict_batch(model, processor, [queries[i] for i in batch]), strict=True))
             bar.update(len(batch))
-    return [found[index] for index in range(len(order))]
+    return [found[index] for index in range(len(queries))]
 
 
 def _predict_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Sequence[Query]) -> list[Prediction]:

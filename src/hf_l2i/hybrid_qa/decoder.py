@@ -8,11 +8,10 @@ from torch import nn
 from .configuration_l2i import L2IConfig
 from .features import BASIC_FACT_FEATURES, FACT_FEATURES
 from .grammar import SYMBOLS, Slot
-from .matching import MultiHead
+from .matching import MASKED, MultiHead
 from .programs import DERIVING_OPERATORS
 from .standing import BASIC_RELATIONS, RELATIONS, UPCOMING
 
-MASKED = -1e4
 # Clues lie between 0 and 1, so their gates need a head start on the dot products.
 _GATE_GAIN = 3.0
 
@@ -33,10 +32,10 @@ class Memory(NamedTuple):
     tokens: torch.Tensor  # [tokens, size]
     token_mask: torch.Tensor  # [tokens]
     part_masks: torch.Tensor  # [2, tokens]: the factual question, and the assumption
-    keys_values: torch.Tensor  # [tokens, decoder_layers * 2 * size]
     facts: torch.Tensor  # [facts, size]
     fact_clues: torch.Tensor  # [facts, clue_count]
-    fact_matches: torch.Tensor  # [facts, match_kinds, tokens]
+    fact_matches: torch.Tensor  # [match_kinds, facts, tokens]
+    match_masks: torch.Tensor  # [match_kinds, tokens]: those that match any fact, and the first
     assumption_logits: torch.Tensor  # [tokens]
 
 
@@ -54,12 +53,11 @@ class FactPointer(nn.Module):
     def forward(self, states: torch.Tensor, memory: Memory, relations: torch.Tensor) -> torch.Tensor:
         """states [batch, steps, size]; relations [batch, steps, facts, RELATIONS]; gives [batch, steps, facts]."""
         temperature = states.shape[-1] ** 0.5
-        queries = self.focus(states).unflatten(-1, (self.gate_counts[2], -1))
-        focus = torch.einsum("bskh,blh->bskl", queries, memory.tokens) / temperature
-        matched = memory.fact_matches.amax(dim=1) > 0
-        first = torch.arange(matched.shape[-1], device=states.device) == 0
-        focus = focus.masked_fill(~(matched | first)[:, None], MASKED).softmax(dim=-1)
-        named = torch.einsum("bskl,bnkl->bsnk", focus, memory.fact_matches)
+        kinds = self.gate_counts[2]
+        queries = self.focus(states).unflatten(-1, (kinds, -1)).transpose(1, 2).flatten(1, 2)
+        focus = (queries @ memory.tokens.transpose(1, 2) / temperature).unflatten(1, (kinds, -1))
+        focus = (focus + ~memory.match_masks[:, :, None] * MASKED).softmax(dim=-1).to(memory.fact_matches.dtype)
+        named = (focus @ memory.fact_matches.transpose(2, 3)).permute(0, 2, 3, 1)
         clue_gates, relation_gates, name_gates = self.gates(states).split(self.gate_counts, dim=-1)
         gated = (
             clue_gates @ memory.fact_clues.transpose(1, 2)
@@ -79,8 +77,8 @@ class _Layer(nn.Module):
         )
         self.norm = nn.LayerNorm(size)
 
-    def forward(self, states: torch.Tensor, keys_values: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        states = self.attend(states, keys_values, mask)
+    def forward(self, states: torch.Tensor, tokens: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        states = self.attend.consult(states, tokens, mask)
         return self.norm(states + self.feed_forward(states))
 
 
@@ -106,9 +104,6 @@ class ProgramDecoder(nn.Module):
         # Learning to imagine: the target and the premise, and the operator between them.
         self.tagging_head = FactPointer(config)
         self.deriving_head = nn.Linear(size, len(DERIVING_OPERATORS))
-
-    def keys_values(self, tokens: torch.Tensor) -> torch.Tensor:
-        return torch.cat([layer.get_submodule("attend.key_value")(tokens) for layer in self.layers], dim=-1)
 
     def forward(
         self,
@@ -138,9 +133,10 @@ class ProgramDecoder(nn.Module):
         states = self.state_norm(history.reshape(batch, -1, size) + expected / 2)
         imagining = slots[..., 3:] > 0
         # The first layer reads only the part of the question that the step is about, which is much quicker to learn.
-        mask = torch.where(imagining, memory.part_masks[:, 1:], memory.part_masks[:, :1])
-        for layer, keys_values in zip(self.layers, memory.keys_values.split(2 * size, dim=-1), strict=True):
-            states = layer(states, keys_values, mask)
+        # ONNX Runtime has no `where` for booleans.
+        mask = (imagining & memory.part_masks[:, 1:]) | (~imagining & memory.part_masks[:, :1])
+        for layer in self.layers:
+            states = layer(states, memory.tokens, mask)
             mask = memory.token_mask[:, None]
         facts = torch.where(
             imagining,

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from .documents import Document
 from .facts import Fact
@@ -12,8 +13,7 @@ from .programs import Span
 from .words import Word
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     """`start` and `end` are offsets into the segment's source."""
 
     id: int
@@ -56,17 +56,17 @@ class Encoding:
         return frozenset(word.stem for word in self.words)
 
     @cached_property
-    def _by_source(self) -> dict[str, list[int]]:
-        positions = defaultdict(list)
+    def _by_source(self) -> dict[str, tuple[tuple[int, ...], ...]]:
+        """Each source's positions, starts and ends."""
+        places = defaultdict(list)
         for position, token in enumerate(self.tokens):
-            positions[token.segment.source].append(position)
-        return dict(positions)
+            places[token.segment.source].append((position, token.start, token.end))
+        return {source: tuple(zip(*own, strict=True)) for source, own in places.items()}
 
     def positions(self, source: str, start: int = 0, end: float = float("inf")) -> list[int]:
         """The tokens of a source ("q" for the question) that overlap a range of its characters."""
-        own = self._by_source.get(source, [])
-        first = bisect_right(own, start, key=lambda position: self.tokens[position].end)
-        return own[first : bisect_left(own, end, key=lambda position: self.tokens[position].start)]
+        own, starts, ends = self._by_source.get(source, ((), (), ()))
+        return list(own[bisect_right(ends, start) : bisect_left(starts, end)])
 
     @cached_property
     def span_starts(self) -> list[int]:

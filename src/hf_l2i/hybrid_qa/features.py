@@ -1,9 +1,10 @@
 """What string matching already knows, handed to the network so that it need not learn it."""
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -50,21 +51,23 @@ def token_features(encoding: Encoding) -> Floats:
     flags = features[:, len(Role) :]
     for segment in segments:
         positions = encoding.positions(segment.source, segment.offset, segment.offset + len(segment.text))
-        flags[positions[:1], 0] = 1
+        flags[_run(positions[:1]), 0] = 1
         if segment.role != Role.QUESTION:
-            flags[positions, 1] = coverage(segment.text, asked)
+            flags[_run(positions), 1] = coverage(segment.text, asked)
         for word in encoding.words if segment.role == Role.QUESTION else content_words(segment.text):
             meaningful = segment.role != Role.SENTENCE and word.stem.isalpha()
             if not meaningful and word.stem not in asked:
                 continue
             matched = encoding.positions(segment.source, segment.offset + word.start, segment.offset + word.end)
             # A word's later pieces, such as "##ing", mean little alone.
-            features[matched[:1], MEANINGFUL] = meaningful
+            features[_run(matched[:1]), MEANINGFUL] = meaningful
             if segment.role == Role.QUESTION:
                 roles = (Role.ROW_LABEL, Role.HEADER, Role.SECTION, Role.SENTENCE)
-                flags[matched, 3:7] = np.maximum(flags[matched, 3:7], [word.stem in words_by_role[r] for r in roles])
+                for column, role in enumerate(roles, 3):
+                    if word.stem in words_by_role[role]:
+                        flags[_run(matched), column] = 1
             elif word.stem in asked:
-                flags[matched, 2] = 1
+                flags[_run(matched), 2] = 1
     features[np.arange(len(features)), [token.segment.role for token in encoding.tokens]] = 1
     return features
 
@@ -94,9 +97,9 @@ def fact_links(encoding: Encoding) -> Floats:
     for index, fact in enumerate(encoding.facts):
         for link, stretches in _pooled(fact).items():
             links[index, link] = pooling(stretches)
-        labels = labels_of(encoding, fact)
-        links[index, ROW_MATCH] = np.maximum(match(labels.row), match(labels.section) / 2)
-        links[index, COLUMN_MATCH] = match(labels.column)
+    if labels := [labels_of(encoding, fact) for fact in encoding.facts]:
+        rows, columns, sections = (np.array(list(map(match, own))) for own in zip(*labels, strict=True))
+        links[:, ROW_MATCH], links[:, COLUMN_MATCH] = np.maximum(rows, sections / 2), columns
     return links
 
 
@@ -107,18 +110,21 @@ def fact_features(encoding: Encoding) -> Floats:
     phrase = _phrase(encoding.question)
     asked_years = years(encoding.question) or [0]
     periods = [fact.period for fact in facts if fact.row and fact.period] or [0]
-    premises = [fact for fact in facts if fact.source == "question" and not is_year(fact.text)]
+    first_asked, last_asked, first_period, last_period = min(asked_years), max(asked_years), min(periods), max(periods)
+    premises = {abs(fact.value) for fact in facts if fact.source == "question" and not is_year(fact.text)}
     stated = {abs(fact.value) for fact in facts if fact.source != "question"}
-    columns = [fact.column for fact in facts if fact.column] or [0]
-    rows = [row.index for row in encoding.document.table.rows] or [0]
+    columns = sorted({fact.column for fact in facts if fact.column}) or [0]
+    rows = [row.index for row in encoding.document.table.rows[-1:]] or [0]
 
     in_row, in_column = defaultdict(list), defaultdict(list)
     for fact in facts:
         in_row[fact.row_index].append(fact.value)
         in_column[fact.column].append(fact.value)
+    for values in (*in_row.values(), *in_column.values()):
+        values.sort()
 
     labels = [labels_of(encoding, fact) for fact in facts]
-    overlap = {label: _overlap(label, asked, phrase) for fact_labels in labels for label in fact_labels}
+    overlap = {label: _overlap(label, asked, phrase) for label in set().union(*labels)}
     # [facts, 3 labels, 3 measures]
     overlaps = np.array([[overlap[label] for label in fact_labels] for fact_labels in labels], np.float32)
     overlaps = overlaps.reshape(len(facts), 3, 3)
@@ -126,39 +132,44 @@ def fact_features(encoding: Encoding) -> Floats:
     is_best = (overlaps >= best) & (overlaps > 0)
     kinds = [
         [
-            *(fact.scale == scale for scale in SCALES),
-            *(fact.source == source for source in ("table", "text", "question")),
+            *map(fact.scale.__eq__, SCALES),
+            *map(fact.source.__eq__, ("table", "text", "question")),
             fact.period is not None,
             fact.period in asked_years,
-            fact.period == max(asked_years),
-            fact.period == min(asked_years),
-            min(asked_years) < (fact.period or 0) < max(asked_years),
-            fact.period == min(asked_years) - 1,
-            fact.period == max(periods),
-            fact.period == max(periods) - 1,
+            fact.period == last_asked,
+            fact.period == first_asked,
+            first_asked < (fact.period or 0) < last_asked,
+            fact.period == first_asked - 1,
+            fact.period == last_period,
+            fact.period == last_period - 1,
             bool(fact.row and fact.row.is_total),
             fact.in_total_column,
-            fact.column == min(columns),
-            fact.column == max(columns),
+            fact.column == columns[0],
+            fact.column == columns[-1],
             fact.row_index == rows[-1],
             fact.value < 0,
             fact.value == 0,
             fact.source == "question" and is_year(fact.text),
-            abs(fact.value) in (stated if fact.source == "question" else {abs(other.value) for other in premises}),
+            abs(fact.value) in (stated if fact.source == "question" else premises),
             0 if fact.source == "question" else max((_closeness(fact, other) for other in premises), default=0),
             any(sign in fact.text for sign in "$€£"),
             _rank(fact, in_row[fact.row_index]),
             _rank(fact, in_column[fact.column]),
             fact in flow.relations,
             flow.feeds_another(fact),
-            fact.period == min(periods),
+            fact.period == first_period,
             fact.scale == "percent" and is_points(fact.text),
             fact.text.isalpha(),
         ]
         for fact in facts
     ]
-    parts = (overlaps.reshape(len(facts), 9), is_best[:, 0], kinds)
+    parts = (overlaps.reshape(len(facts), 9), is_best[:, 0], np.array(kinds, np.float32))
     return np.concatenate(parts, axis=1, dtype=np.float32) if facts else np.zeros((0, FACT_FEATURES), np.float32)
+
+
+def _run(positions: list[int]) -> slice:
+    """Neighbouring positions, in the form that numpy indexes fastest."""
+    return slice(positions[0], positions[-1] + 1) if positions else slice(0)
 
 
 def _pooled(fact: Fact) -> dict[int, tuple[_Stretch, ...]]:
@@ -179,6 +190,7 @@ def labels_of(encoding: Encoding, fact: Fact) -> _Labels:
     return _Labels(before.rsplit(". ")[-1], str(fact.period or ""), after.split(". ")[0])
 
 
+@lru_cache(maxsize=8192)
 def _phrase(text: str) -> str:
     return f" {' '.join(word.stem for word in content_words(text))} "
 
@@ -191,10 +203,10 @@ def _overlap(label: str, asked: frozenset[str], phrase: str) -> tuple[float, flo
 
 def _rank(fact: Fact, values: list[Decimal]) -> float:
     """How large a cell is among its neighbours: "the difference between A and B" tends to put the larger first."""
-    return sum(value < fact.value for value in values) / len(values) if fact.row else 0.0
+    return bisect_left(values, fact.value) / len(values) if fact.row else 0.0
 
 
-def _closeness(fact: Fact, premise: Fact) -> float:
+def _closeness(fact: Fact, premise: Decimal) -> float:
     """Near 1 when two numbers are of a size, as an assumed value and the one it replaces usually are."""
-    small, large = sorted((abs(fact.value), abs(premise.value)))
+    small, large = sorted((abs(fact.value), premise))
     return float(small / large) if large else 0.0

@@ -9,9 +9,9 @@ question, in place of the answer or of a target, names what the document lacks a
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import IntEnum, auto
+from typing import NamedTuple
 
 from .encoding import Encoding
 from .facts import Fact
@@ -95,15 +95,13 @@ class Unreachable(ValueError):
     """A program that the grammar cannot produce from this encoding."""
 
 
-@dataclass(frozen=True)
-class _Frame:
+class _Frame(NamedTuple):
     op: Op | None
     arguments: tuple[Node, ...] = ()
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A program so far."""
+class Draft(NamedTuple):
+    """A program so far. It is a tuple since search makes very many."""
 
     frames: tuple[_Frame, ...] = ()
     answer: Node | None = None
@@ -145,6 +143,10 @@ class Grammar:
         self.nested_changes = nested_changes
         self.abstains = abstains
         self.first_token = len(SYMBOLS) + len(encoding.facts)
+        self._facts_from = {
+            sources: [index for index, fact in enumerate(encoding.facts) if fact.source in sources]
+            for sources in {sources for _, sources in _FILLERS.values()}
+        }
 
     def allowed(self, draft: Draft) -> list[int]:
         slot = draft.slot
@@ -169,12 +171,10 @@ class Grammar:
         if slot == Slot.SCALE and not draft.magnitudes and any(self.encoding.facts[i].value < 0 for i in draft.read):
             symbols = (*symbols, MAGNITUDES)
         repeated = frame.arguments if frame and slot in (Slot.CANDIDATE, Slot.ITEM) else ()
+        taken = {self.encoding.fact_index[node] for node in repeated if isinstance(node, Fact)}
+        taken |= draft.targets if slot == Slot.TARGET else set()
         actions = [SYMBOL_INDEX[symbol] for symbol in symbols]
-        actions += [
-            len(SYMBOLS) + index
-            for index, fact in enumerate(self.encoding.facts)
-            if fact.source in sources and fact not in repeated and not (slot == Slot.TARGET and index in draft.targets)
-        ]
+        actions += [len(SYMBOLS) + index for index in self._facts_from[sources] if index not in taken]
         if slot in (Slot.ANSWER, Slot.ITEM):
             actions += [self.first_token + position for position in self.encoding.span_starts]
         if slot in (Slot.ANSWER, Slot.TARGET) and self.abstains:
@@ -183,34 +183,34 @@ class Grammar:
 
     def advance(self, draft: Draft, action: int) -> Draft:
         slot = draft.slot
-        draft = replace(draft, actions=(*draft.actions, action))
+        draft = draft._replace(actions=(*draft.actions, action))
         if action >= self.first_token:
             position = action - self.first_token
             if draft.span_start is None:
-                return replace(draft, span_start=position)
+                return draft._replace(span_start=position)
             span = self.encoding.span(draft.span_start, position)
             if span.source == "q":
                 program = Program(draft.answer or span, draft.scale or "", draft.magnitudes, draft.changes, span)
-                return replace(draft, program=program)
-            return self._attach(replace(draft, span_start=None), span)
+                return draft._replace(program=program)
+            return self._attach(draft._replace(span_start=None), span)
         if slot == Slot.TARGET and action != SYMBOL_INDEX[STOP]:
-            draft = replace(draft, frames=(_Frame(None),))
+            draft = draft._replace(frames=(_Frame(None),))
         if action >= len(SYMBOLS):
             index = action - len(SYMBOLS)
-            return self._attach(replace(draft, pointed=(*draft.pointed, index)), self.encoding.facts[index])
+            return self._attach(draft._replace(pointed=(*draft.pointed, index)), self.encoding.facts[index])
         symbol = SYMBOLS[action]
         if isinstance(symbol, Op):
-            return replace(draft, frames=(*draft.frames, _Frame(symbol)))
+            return draft._replace(frames=(*draft.frames, _Frame(symbol)))
         if isinstance(symbol, Decimal):
             return self._attach(draft, symbol)
         if symbol == END:
             return self._close(draft)
         if symbol == MAGNITUDES:
-            return replace(draft, magnitudes=True)
+            return draft._replace(magnitudes=True)
         if symbol == STOP:
             assert draft.answer is not None and draft.scale is not None
-            return replace(draft, program=Program(draft.answer, draft.scale, draft.magnitudes, draft.changes))
-        return replace(draft, scale=symbol.removeprefix("scale:"))
+            return draft._replace(program=Program(draft.answer, draft.scale, draft.magnitudes, draft.changes))
+        return draft._replace(scale=symbol.removeprefix("scale:"))
 
     def actions(self, program: Program) -> Iterator[int]:
         """The actions that spell a program."""
@@ -244,13 +244,13 @@ class Grammar:
 
     def _attach(self, draft: Draft, node: Node) -> Draft:
         if draft.scale is None and (isinstance(node, Fact) or (isinstance(node, Call) and node.op in GROUPS)):
-            draft = replace(draft, read=draft.read | self._indices(node))
+            draft = draft._replace(read=draft.read | self._indices(node))
         elif draft.frames == (_Frame(None),):
-            draft = replace(draft, targets=draft.targets | self._indices(node))
+            draft = draft._replace(targets=draft.targets | self._indices(node))
         if not draft.frames:
-            return replace(draft, answer=node)
+            return draft._replace(answer=node)
         *outer, frame = draft.frames
-        draft = replace(draft, frames=(*outer, _Frame(frame.op, (*frame.arguments, node))))
+        draft = draft._replace(frames=(*outer, _Frame(frame.op, (*frame.arguments, node))))
         fixed, repeated = _SIGNATURES[frame.op]
         return self._close(draft) if repeated is None and len(frame.arguments) + 1 == len(fixed) else draft
 
@@ -260,10 +260,10 @@ class Grammar:
 
     def _close(self, draft: Draft) -> Draft:
         frame = draft.frames[-1]
-        draft = replace(draft, frames=draft.frames[:-1])
+        draft = draft._replace(frames=draft.frames[:-1])
         if frame.op is not None:
             return self._attach(draft, Call(frame.op, frame.arguments))
         target, *steps = frame.arguments
         assert isinstance(target, Fact | Call)
         change = Change(target, tuple(step for step in steps if isinstance(step, Call)))
-        return replace(draft, changes=(*draft.changes, change))
+        return draft._replace(changes=(*draft.changes, change))

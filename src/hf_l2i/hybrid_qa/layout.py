@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import accumulate
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from .documents import Document, Sentence
@@ -35,8 +35,7 @@ class Role(IntEnum):
     SENTENCE = 7
 
 
-@dataclass(frozen=True)
-class Segment:
+class Segment(NamedTuple):
     """A piece of the input: `text` starts at `offset` in its `source`, a cell ("r2c0") or a paragraph ("p1")."""
 
     role: Role

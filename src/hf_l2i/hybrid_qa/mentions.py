@@ -36,12 +36,10 @@ def nearness(encoding: Encoding) -> Floats:
 
     distances = places([facts[index].start for index in numbers])[:, None] - places([w.start for w in encoding.words])
     ties = np.exp(-np.abs(distances) / _FADING)
-    by_label: dict[str, np.ndarray] = {}
-    for index, fact in enumerate(facts):
-        for axis, label in enumerate(labels_of(encoding, fact)[:2]):
-            if label not in by_label:
-                by_label[label] = (ties * [word.stem in stems(label) for word in encoding.words]).max(axis=1)
-            near[numbers, index, axis] = by_label[label]
+    distinct: dict[str, int] = {}
+    labels = [[distinct.setdefault(label, len(distinct)) for label in labels_of(encoding, fact)[:2]] for fact in facts]
+    shared = np.array([[word.stem in own for word in encoding.words] for own in map(stems, distinct)])
+    near[numbers] = (ties[:, None] * shared).max(axis=2)[:, labels]
     return near + near.transpose(1, 0, 2)
 
 

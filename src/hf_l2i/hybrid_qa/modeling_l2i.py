@@ -128,7 +128,8 @@ class L2IForHybridQA(PortableModel):
             inputs["token_type_ids"] = (token_features[..., Role.NOTE : len(Role)].sum(dim=-1) > 0).long()
         encoded = self.encoder(attention_mask=attention_mask, output_hidden_states=True, **inputs)
         # The lower layers still know which word a token is, and single words decide the operators.
-        tokens = self.projection(encoded.last_hidden_state + 2 * torch.stack(encoded.hidden_states[:-1]).mean(dim=0))
+        lower = encoded.hidden_states[:-1]
+        tokens = self.projection(encoded.last_hidden_state + 2 * sum(lower) / len(lower))
 
         assumption_logits = self.assumption_tagger(tokens).squeeze(-1).float()
         assumption = (assumption_logits > 0 if assumption_mask is None else assumption_mask) & in_question
@@ -139,10 +140,11 @@ class L2IForHybridQA(PortableModel):
         clues = torch.cat([fact_features, named.to(fact_features.dtype)], dim=-1)
         pooled = torch.einsum("bnkl,blh->bnkh", fact_links[:, :, :POOLED_LINKS], tokens).flatten(2)
         facts = self.fact_norm(self.fact_encoder(pooled) + self.clue_encoder(clues) / 2)
-        keys_values = self.decoder.keys_values(tokens)
         first = torch.arange(tokens.shape[1], device=tokens.device) == 0
         part_masks = torch.stack([in_question & ~assumption, assumption], dim=1) | first
-        return Memory(tokens, present, part_masks, keys_values, facts, clues, matched, assumption_logits)
+        matched = matched.transpose(1, 2).contiguous()
+        match_masks = (matched.amax(dim=2) > 0) | first
+        return Memory(tokens, present, part_masks, facts, clues, matched, match_masks, assumption_logits)
 
     def forward(
         self,

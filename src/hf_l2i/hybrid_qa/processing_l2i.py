@@ -1,5 +1,6 @@
 """From a document and a question to the network's tensors."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +15,7 @@ from .configuration_l2i import L2IConfig
 from .documents import Document
 from .encoding import Encoding, Token
 from .facts import question_facts
-from .features import fact_features, fact_links, token_features
+from .features import FACT_FEATURES, LINKS, TOKEN_FEATURES, fact_features, fact_links, token_features
 from .grammar import Draft, Grammar, Unreachable
 from .layout import Role, Segment, View, choose_view, segments
 from .programs import Program
@@ -63,11 +64,11 @@ class L2IProcessor(ProcessorMixin):
 
     def view(self, document: Document, question: str) -> View:
         """Choose the rows and sentences that bear on a question and fit the encoder."""
-        length = len(_pieces(self.tokenizer, question))
+        length = len(_tokenized(self.tokenizer, question))
         if length > _LONGEST[Role.QUESTION]:
             raise ValueError(f"The question has {length} tokens, past the limit of {_LONGEST[Role.QUESTION]}.")
         budget = self.max_length - length - 4
-        view = choose_view(document, question, lambda part: len(self._tokens(part)), budget, self.max_text_length)
+        view = choose_view(document, question, lambda part: len(self._pieces(part)), budget, self.max_text_length)
         if document.table.rows and not view.rows:
             raise ValueError(f"The table is too wide: one row and its headers exceed the limit of {budget} tokens.")
         return view
@@ -91,15 +92,18 @@ class L2IProcessor(ProcessorMixin):
         ]
         return Encoding(document, question, view, tuple(tokens), tuple(facts))
 
-    def pad(self, encodings: Sequence[Encoding]) -> dict[str, torch.Tensor]:
+    def pad(self, encodings: Sequence[Encoding], multiple: int = 1) -> dict[str, torch.Tensor]:
         """The inputs of `L2IForHybridQA.encode`."""
         ids = [np.array([token.id for token in encoding.tokens], np.int64) for encoding in encodings]
+        longest = max(map(len, ids))
+        tokens = min(_rounded(longest, multiple), max(longest, self.max_length))
+        facts = _rounded(max(len(encoding.facts) for encoding in encodings), multiple)
         return {
-            "input_ids": _stack(ids, self.tokenizer.pad_token_id),
-            "attention_mask": _stack([np.ones_like(row) for row in ids]),
-            "token_features": _stack(list(map(token_features, encodings))),
-            "fact_features": _stack(list(map(fact_features, encodings))),
-            "fact_links": _stack(list(map(fact_links, encodings))),
+            "input_ids": _stack(ids, [tokens], self.tokenizer.pad_token_id),
+            "attention_mask": _stack([np.ones_like(row) for row in ids], [tokens]),
+            "token_features": _stack(list(map(token_features, encodings)), [tokens, TOKEN_FEATURES]),
+            "fact_features": _stack(list(map(fact_features, encodings)), [facts, FACT_FEATURES]),
+            "fact_links": _stack(list(map(fact_links, encodings)), [facts, LINKS, tokens]),
         }
 
     def supervise(
@@ -115,27 +119,31 @@ class L2IProcessor(ProcessorMixin):
             drafts.append(grammar.advance(drafts[-1], action))
         return Supervised(grammar, tuple(drafts[:-1]), actions, tuple(assumption))
 
-    def collate(self, examples: Sequence[Supervised]) -> dict[str, torch.Tensor]:
+    def collate(self, examples: Sequence[Supervised], pad_to_multiple_of: int = 1) -> dict[str, torch.Tensor]:
         """The inputs of `L2IForHybridQA.forward`, with labels."""
-        batch = self.pad([example.grammar.encoding for example in examples])
+        batch = self.pad([example.grammar.encoding for example in examples], pad_to_multiple_of)
         _, facts, _, tokens = batch["fact_links"].shape
         space = ActionSpace([example.grammar for example in examples], facts, tokens)
-        labels = _stack([space.padded(index, example.actions) for index, example in enumerate(examples)], IGNORED)
+        actions = [space.padded(index, example.actions) for index, example in enumerate(examples)]
+        labels = _stack(actions, [_rounded(max(map(len, actions)), pad_to_multiple_of)], IGNORED)
         tags = torch.full_like(batch["input_ids"], IGNORED)
         for index, example in enumerate(examples):
             tags[index, example.grammar.encoding.positions("q")] = 0
             for start, end in example.assumption:
                 tags[index, example.grammar.encoding.positions("q", start, end)] = 1
-        steps = space.inputs([example.drafts for example in examples], labels.shape[1])
+        steps = space.inputs(dict(enumerate(example.drafts for example in examples)), labels.shape[1])
         return batch | steps | {"labels": labels, "assumption_labels": tags}
 
     def _tokens(self, segment: Segment) -> list[Token]:
-        pieces = _pieces(self.tokenizer, segment.text)[: _LONGEST.get(segment.role, _LONGEST_LABEL)]
-        return [Token(piece, segment, segment.offset + start, segment.offset + end) for piece, start, end in pieces]
+        offset = segment.offset
+        return [Token(piece, segment, offset + start, offset + end) for piece, start, end in self._pieces(segment)]
+
+    def _pieces(self, segment: Segment) -> list[tuple[int, int, int]]:
+        return _tokenized(self.tokenizer, segment.text)[: _LONGEST.get(segment.role, _LONGEST_LABEL)]
 
 
 @lru_cache(maxsize=50_000)
-def _pieces(tokenizer: PreTrainedTokenizerBase, text: str) -> list[tuple[int, int, int]]:
+def _tokenized(tokenizer: PreTrainedTokenizerBase, text: str) -> list[tuple[int, int, int]]:
     """Each token's id and offsets. A cell that reads "[SEP]" is text like any other."""
     found = tokenizer(
         text, add_special_tokens=False, return_offsets_mapping=True, split_special_tokens=True, verbose=False
@@ -143,8 +151,11 @@ def _pieces(tokenizer: PreTrainedTokenizerBase, text: str) -> list[tuple[int, in
     return [(piece, start, end) for piece, (start, end) in zip(found.input_ids, found.offset_mapping, strict=True)]
 
 
-def _stack(arrays: Sequence[np.ndarray], fill: int = 0) -> torch.Tensor:
-    shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
+def _rounded(size: int, multiple: int) -> int:
+    return max(1, math.ceil(size / multiple)) * multiple
+
+
+def _stack(arrays: Sequence[np.ndarray], shape: Sequence[int], fill: int = 0) -> torch.Tensor:
     stacked = np.full((len(arrays), *shape), fill, arrays[0].dtype)
     for index, array in enumerate(arrays):
         stacked[index][tuple(map(slice, array.shape))] = array

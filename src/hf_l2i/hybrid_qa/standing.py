@@ -1,7 +1,5 @@
 """How each fact stands towards those that a draft has already chosen."""
 
-from functools import cache
-
 import numpy as np
 
 from .encoding import Encoding
@@ -21,39 +19,48 @@ class Standing:
         self._premises = premises(encoding)
         self._nearness = nearness(encoding)
         self._periods = np.array([fact.period or np.nan for fact in encoding.facts])
-        self._reached = cache(self._reach)
+        self._known: dict[object, Floats] = {}
+        self._reached: dict[object, list[int]] = {}
 
     def towards(self, draft: Draft) -> Floats:
-        """[facts, RELATIONS]"""
+        """[facts, RELATIONS]. Drafts that have chosen the same facts share one array."""
+        chosen = draft.pointed, draft.read, draft.targets
+        if chosen not in self._known:
+            self._known[chosen] = self._relations(*chosen)
+        return self._known[chosen]
+
+    def _relations(self, pointed: tuple[int, ...], read: frozenset[int], targets: frozenset[int]) -> Floats:
         alike = self._alike
         relations = np.zeros((len(alike), RELATIONS), np.float32)
-        if unused := [index for index in self._premises if index not in draft.pointed]:
+        if unused := [index for index in self._premises if index not in pointed]:
             relations[unused[0], UPCOMING] = 1
             relations[unused, 15] = 1
             relations[:, 16:18] = self._nearness[unused[0]]
-        if not draft.pointed:
+        if not pointed:
             return relations
-        last = draft.pointed[-1]
+        last = pointed[-1]
         relations[:, 0:3] = alike[last]
-        if len(draft.pointed) > 1:
-            relations[:, 3:5] = alike[draft.pointed[-2], :, :2]
-        for column, chosen in ((5, list(draft.read)), (8, list(draft.targets))):
+        if len(pointed) > 1:
+            relations[:, 3:5] = alike[pointed[-2], :, :2]
+        for column, chosen in ((5, list(read)), (8, list(targets))):
             relations[chosen, column] = 1
             relations[:, column + 1 : column + 3] = alike[chosen, :, :2].max(axis=0, initial=0)
-        relations[list(draft.pointed), 11] = 1
+        relations[list(pointed), 11] = 1
         relations[last + 1 :, 12] = 1
         relations[last + 1 : last + 2, 13] = 1
         relations[:, 18:20] = self._nearness[last]
-        relations[self._reached(draft.read, upstream=True), 20] = 1
-        relations[self._reached(draft.targets, upstream=False), 21] = 1
-        relations[self._reached(frozenset([last]), upstream=False), 22] = 1
+        relations[self._reach(read, upstream=True), 20] = 1
+        relations[self._reach(targets, upstream=False), 21] = 1
+        relations[self._reach(frozenset([last]), upstream=False), 22] = 1
         relations[:, 23:26] = (self._periods - self._periods[last])[:, None] == (-1, 0, 1)
         return relations
 
     def _reach(self, indices: frozenset[int], upstream: bool) -> list[int]:
-        encoding, flow = self._encoding, self._encoding.document.flow
-        reached = (flow.upstream if upstream else flow.downstream)(encoding.facts[index] for index in indices)
-        return [encoding.fact_index[fact] for fact in reached if fact in encoding.fact_index]
+        if (indices, upstream) not in self._reached:
+            encoding, flow = self._encoding, self._encoding.document.flow
+            facts = (flow.upstream if upstream else flow.downstream)(encoding.facts[index] for index in indices)
+            self._reached[indices, upstream] = [encoding.fact_index[f] for f in facts if f in encoding.fact_index]
+        return self._reached[indices, upstream]
 
 
 def _alike(encoding: Encoding) -> Floats:

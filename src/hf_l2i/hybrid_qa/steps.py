@@ -1,6 +1,6 @@
 """The decoder's inputs at each step, shared by training and search."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -21,26 +21,30 @@ class ActionSpace:
         self._standings = [Standing(grammar.encoding) for grammar in grammars]
 
     def padded(self, example: int, actions: Sequence[int]) -> np.ndarray:
-        first_token = self.grammars[example].first_token
         indices = np.asarray(actions, np.int64)
-        return np.where(indices >= first_token, indices + len(SYMBOLS) + self.facts - first_token, indices)
+        return indices + self._padding(example) * (indices >= self.grammars[example].first_token)
 
     def unpadded(self, example: int, action: int) -> int:
-        padding = len(SYMBOLS) + self.facts - self.grammars[example].first_token
-        return action - padding if action >= len(SYMBOLS) + self.facts else action
+        return action - self._padding(example) if action >= len(SYMBOLS) + self.facts else action
 
-    def inputs(self, drafts: Sequence[Sequence[Draft]], width: int) -> dict[str, torch.Tensor]:
-        """Tensors [examples, width, ...]. An example's drafts are its steps in training, its beam in search."""
+    def _padding(self, example: int) -> int:
+        return len(SYMBOLS) + self.facts - self.grammars[example].first_token
+
+    def inputs(self, drafts: Mapping[int, Sequence[Draft]], width: int) -> dict[str, torch.Tensor]:
+        """Tensors [given examples, width, ...]. An example's drafts are its steps in training, its beam in search."""
         shape = (len(drafts), width)
         previous = np.zeros(shape, np.int64)
         context = np.zeros((*shape, 4), np.int64)
         relations = np.zeros((*shape, self.facts, RELATIONS), np.float32)
         allowed = np.zeros((*shape, self.size), np.bool_)
-        for example, grammar in enumerate(self.grammars):
-            for place, draft in enumerate(drafts[example]):
-                previous[example, place] = self.padded(example, draft.actions[-1:])[0]
-                context[example, place] = draft.context
-                relations[example, place, : len(grammar.encoding.facts)] = self._standings[example].towards(draft)
-                allowed[example, place, self.padded(example, grammar.allowed(draft))] = True
+        for row, (example, own) in enumerate(drafts.items()):
+            grammar = self.grammars[example]
+            first_token, padding = grammar.first_token, self._padding(example)
+            for place, draft in enumerate(own):
+                last = draft.actions[-1]
+                previous[row, place] = last + padding * (last >= first_token)
+                context[row, place] = draft.context
+                relations[row, place, : len(grammar.encoding.facts)] = self._standings[example].towards(draft)
+                allowed[row, place][self.padded(example, grammar.allowed(draft))] = True
         arrays = {"previous_actions": previous, "slots": context, "relations": relations, "allowed_actions": allowed}
         return {name: torch.from_numpy(array) for name, array in arrays.items()}

@@ -1,8 +1,8 @@
 """Words and years, normalised so that a question can be matched against labels and sentences."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from .quantities import is_year
 
@@ -24,8 +24,7 @@ _SAME_AS = {
 }
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(NamedTuple):
     stem: str
     start: int
     end: int
@@ -61,6 +60,7 @@ def coverage(label: str, question: frozenset[str]) -> float:
     return len(words & question) / len(words) if words else 0.0
 
 
+@lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     if len(word) < 4 or not word.isalpha():
         return word

@@ -2,17 +2,34 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
 from accelerate.utils import parse_flag_from_env
+from torch.nn import functional
+from torch.overrides import TorchFunctionMode
 from transformers import IntervalStrategy, Trainer, TrainingArguments
 
 from .averaging import WeightAverage
 from .job import Job
 from .processes import align_statistics
 from .recipe import Recipe
+
+
+class _FloatAttention(TorchFunctionMode):
+    """Keeps attention in float32. On a CPU, its backward pass in bf16 takes as long as all the rest of a step."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is not functional.scaled_dot_product_attention:
+            return func(*args, **(kwargs or {}))
+
+        def widened(value: Any) -> Any:
+            return value.float() if isinstance(value, torch.Tensor) and value.is_floating_point() else value
+
+        with torch.autocast("cpu", enabled=False):
+            return func(*map(widened, args), **{name: widened(value) for name, value in (kwargs or {}).items()})
 
 
 class RecipeTrainer(Trainer):
@@ -33,6 +50,10 @@ class RecipeTrainer(Trainer):
         self.job = job
         if averaged := round(recipe.averaged_share * recipe.steps):
             self.add_callback(WeightAverage(job.model, averaged))
+
+    def compute_loss(self, *args: Any, **kwargs: Any) -> Any:
+        with _FloatAttention() if self.args.use_cpu and self.args.bf16 else nullcontext():
+            return super().compute_loss(*args, **kwargs)
 
     def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
         align_statistics(self.job.model)

@@ -41,7 +41,8 @@ class QAJob(Job):
             self.preprocessor = L2IProcessor(load_tokenizer(recipe.encoder))
             self.model = L2IForHybridQA.from_encoder(recipe.encoder, recipe.encoder_options, **recipe.model)
         self.model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
-        self.collate = self.preprocessor.collate
+        # A CPU compiles its bf16 kernels for each new shape.
+        self.collate = partial(self.preprocessor.collate, pad_to_multiple_of=8)
 
         logger.info("Finding programs for %d questions.", len(training))
         self.labels = build_labels(training)
