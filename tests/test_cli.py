@@ -169,10 +169,16 @@ def test_no_network_when_the_encoder_is_first_needed(tmp_path):
     assert_refused((done.returncode, done.stdout, done.stderr), "could not be downloaded")
 
 
-def test_importing_and_scoring_leave_torch_alone(data_dir, tmp_path):
+def test_importing_help_and_scoring_leave_torch_alone(data_dir, tmp_path):
     (tmp_path / "submission.json").write_text("{}")
     arguments = ["score", "tat_qa", str(data_dir / "tat_qa/tatqa_dataset_dev.json"), str(tmp_path / "submission.json")]
-    script = f"import sys, hf_l2i.cli; assert hf_l2i.cli.main({arguments!r}) == 0; assert 'torch' not in sys.modules"
+    script = f"""if True:
+        import contextlib, sys, hf_l2i.cli
+        assert hf_l2i.cli.main({arguments!r}) == 0
+        with contextlib.suppress(SystemExit):
+            hf_l2i.cli.main(["--help"])
+        assert "torch" not in sys.modules
+    """
     subprocess.run([sys.executable, "-c", script], check=True)
 
 

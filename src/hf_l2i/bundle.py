@@ -64,7 +64,19 @@ def unpack(folder: Path, model_class: Any) -> tuple[Any, Any]:
     with initialization.no_init_weights():
         model = model_class(model_class.config_class.from_pretrained(folder))
     model.load_state_dict(weights)
-    return model.eval(), L2IProcessor(tokenizer, **manifest["processor"]) if "processor" in manifest else tokenizer
+    return model.eval(), _preprocessor(manifest, tokenizer)
+
+
+def unpack_settings(folder: Path, model_class: Any) -> tuple[Any, Any]:
+    """The configuration, and the processor or tokenizer, without any weights."""
+    manifest = json.loads((folder / "bundle.json").read_text())
+    with fetching(manifest["base_encoder"]):
+        tokenizer = load_tokenizer(manifest["base_encoder"])
+    return model_class.config_class.from_pretrained(folder), _preprocessor(manifest, tokenizer)
+
+
+def _preprocessor(manifest: dict[str, Any], tokenizer: PreTrainedTokenizerBase) -> Any:
+    return L2IProcessor(tokenizer, **manifest["processor"]) if "processor" in manifest else tokenizer
 
 
 def _factored(name: str, difference: torch.Tensor, rank: int) -> dict[str, torch.Tensor]:

@@ -43,9 +43,9 @@ _STYLE = """
 """
 
 
-def serve(models: Mapping[str, str], port: int | None) -> None:
+def serve(models: Mapping[str, str], port: int | None, backend: str) -> None:
     """`models` has a folder or a Hub id for any pipeline that is not to use its bundled model."""
-    load = cache(lambda task: pipeline(task, models.get(task)))
+    load = cache(lambda task: pipeline(task, models.get(task), backend=backend))
     # The detector's download is larger, and waits until it is wanted.
     load(QA)
     page = _page(load)

@@ -17,6 +17,7 @@ from .hybrid_qa.configuration_l2i import L2IConfig
 from .hybrid_qa.modeling_l2i import L2IForHybridQA
 from .hybrid_qa.pipeline_l2i import HypotheticalQAPipeline
 from .hybrid_qa.processing_l2i import L2IProcessor
+from .onnx_backend import check_backend
 from .portable.cards import Card, stamped
 from .portable.portable_pipeline import has_vocabulary
 
@@ -37,11 +38,20 @@ def register() -> None:
     PIPELINE_REGISTRY.register_pipeline(DETECTION, pipeline_class=CounterfactualDetectionPipeline, pt_model=AutoModel)
 
 
-def pipeline(task: str, model: str | Path | None = None, *, device: str | torch.device = "cpu") -> Any:
-    """The pipeline for a task. `model` is a folder or a Hub id; without it, the bundled model is used."""
+def pipeline(
+    task: str, model: str | Path | None = None, *, device: str | torch.device = "cpu", backend: str = "torch"
+) -> Any:
+    """The pipeline for a task.
+
+    Args:
+        model: A folder or a Hub id. Without it, the bundled model is used.
+        backend: "onnx" runs int8 weights on ONNX Runtime, which is faster on a CPU.
+    """
     if task not in _MODELS:
         raise ValueError(f"There is no pipeline {task!r}; choose {QA!r} or {DETECTION!r}.")
-    network, preprocessor = load_model(task, model)
+    if backend == "onnx" and torch.device(device).type != "cpu":
+        raise ValueError(f"The ONNX back end runs only on the CPU, not on {device}.")
+    network, preprocessor = load_model(task, model, backend)
     if task == QA:
         return HypotheticalQAPipeline(model=network, processor=preprocessor, task=task, device=torch.device(device))
     return CounterfactualDetectionPipeline(
@@ -49,9 +59,21 @@ def pipeline(task: str, model: str | Path | None = None, *, device: str | torch.
     )
 
 
-def load_model(task: str, name: str | Path | None) -> tuple[Any, Any]:
+def load_model(task: str, name: str | Path | None, backend: str = "torch") -> tuple[Any, Any]:
     """A pipeline's model, and its processor or tokenizer."""
+    check_backend(backend)
     register()
+    if backend == "torch":
+        return _load_torch(task, name)
+    from .onnx_backend.opening import open_bundle, open_checkpoint
+
+    if name is None:
+        return open_bundle(BUNDLED / task, _MODELS[task])
+    model, preprocessor = _load_torch(task, name)
+    return open_checkpoint(name, model, preprocessor), preprocessor
+
+
+def _load_torch(task: str, name: str | Path | None) -> tuple[Any, Any]:
     model_class = _MODELS[task]
     if name is None:
         model, preprocessor = unpack(BUNDLED / task, model_class)

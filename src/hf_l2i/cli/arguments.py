@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from hf_l2i import __version__
+from hf_l2i.onnx_backend import BACKENDS
 
 from . import asking, commands, tasks
 
@@ -64,6 +65,7 @@ def parser() -> argparse.ArgumentParser:
     ask.add_argument("--no-recompute", action="store_true", help=_NO_RECOMPUTE)
     ask.add_argument("--json", action="store_true", help="print each result as one line of JSON")
     ask.add_argument("--model", help=_MODEL)
+    _add_backend(ask)
 
     detect = command(commands.detect, "Find counterfactual sentences, each with its [antecedent] and {consequent}.")
     detect.add_argument(
@@ -78,15 +80,18 @@ def parser() -> argparse.ArgumentParser:
         "--threshold", type=float, metavar="SCORE", help="the least score of a counterfactual, from 0 to 1"
     )
     detect.add_argument("--model", help=_MODEL)
+    _add_backend(detect)
 
     attention = command(commands.attention, "Draw which attention head looks at which word of a sentence.")
     attention.add_argument("sentence", metavar="SENTENCE", help="one sentence, in quotes")
     attention.add_argument("--output", type=Path, required=True, metavar="FILE", help="the HTML page to write")
     attention.add_argument("--model", help=_MODEL)
+    _add_backend(attention)
 
     demo = command(commands.demo, "Serve a web page for both models, to this computer only.")
     demo.add_argument("--port", type=int, help="the port to listen on (default: the first free one from 7860)")
     demo.add_argument("--model", action="append", default=[], help=f"{_MODEL}; once for each kind of model")
+    _add_backend(demo)
 
     predict = command(tasks.predict, "Write a submission for an official input file.")
     predict.add_argument("task", choices=tasks.TASKS)
@@ -94,6 +99,7 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("--output", type=Path, required=True, metavar="FILE", help="the submission to write")
     predict.add_argument("--no-recompute", action="store_true", help=_NO_RECOMPUTE)
     predict.add_argument("--model", help=_MODEL)
+    _add_backend(predict)
 
     score = command(tasks.score, "Score a submission as the official scorer does, in percentages.")
     score.add_argument("task", choices=tasks.TASKS, help="tat_hqa counts only the hypothetical questions")
@@ -111,6 +117,7 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument("pipeline", choices=("hypothetical-qa", "counterfactual-detection"))
     export.add_argument("output", type=Path, metavar="DIR", help="a new or empty folder")
     export.add_argument("--model", help=_MODEL)
+    export.add_argument("--onnx", action="store_true", help="also write its int8 ONNX graphs, in DIR/onnx")
     _add_upload(export)
 
     train = command(commands.train, "Train a model from a recipe. The same command resumes an interrupted run.")
@@ -120,6 +127,12 @@ def parser() -> argparse.ArgumentParser:
     train.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="override a setting")
     train.add_argument("--list", action="store_true", help="list the bundled recipes")
     return root
+
+
+def _add_backend(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--backend", choices=BACKENDS, default="torch", help="onnx is faster, with int8 weights (default: torch)"
+    )
 
 
 def _add_upload(command: argparse.ArgumentParser) -> None:

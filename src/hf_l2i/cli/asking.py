@@ -16,7 +16,7 @@ from hf_l2i.readers.tables import read_table
 from hf_l2i.readers.texts import read_questions
 from hf_l2i.rendering import render_result
 
-from .quiet import quiet_transformers
+from .libraries import start_transformers
 
 # Enough questions at a time to fill batches of one length.
 _POOL = 64
@@ -35,10 +35,10 @@ def ask(arguments: Namespace) -> None:
     lines = read_questions(arguments.questions) if arguments.questions else [(0, check_question(arguments.question))]
     options = _options(arguments)
 
+    start_transformers()
     from hf_l2i.loading import pipeline
 
-    quiet_transformers()
-    qa = pipeline("hypothetical-qa", arguments.model)
+    qa = pipeline("hypothetical-qa", arguments.model, backend=arguments.backend)
     results = (
         _answer_all(qa, [question for _, question in lines], options)
         if arguments.questions

@@ -14,12 +14,13 @@ from typing import Any
 
 from hf_l2i.files import check_output, write_text
 from hf_l2i.hybrid_qa.inputs import check_threshold
+from hf_l2i.onnx_backend import check_backend
 from hf_l2i.readers.decoding import open_stream
 from hf_l2i.readers.texts import read_column
 from hf_l2i.rendering import render_sentence
 from hf_l2i.training.recipe import bundled_recipes, load_recipe
 
-from .quiet import quiet_datasets, quiet_transformers
+from .libraries import start_datasets, start_transformers
 
 _POOL_ROWS = 256
 
@@ -31,10 +32,10 @@ def detect(arguments: Namespace) -> None:
         check_threshold(arguments.threshold)
     rows = None if arguments.column is None else read_column(arguments.file or Path("-"), arguments.column)
     with open_stream(arguments.file) if rows is None else nullcontext() as source:
+        start_transformers()
         from hf_l2i.loading import pipeline
 
-        quiet_transformers()
-        detector = pipeline("counterfactual-detection", arguments.model)
+        detector = pipeline("counterfactual-detection", arguments.model, backend=arguments.backend)
         options = {"lines": arguments.lines, "threshold": arguments.threshold}
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         found = sentences = 0
@@ -64,11 +65,11 @@ def demo(arguments: Namespace) -> None:
     if find_spec("gradio") is None:
         raise ValueError('The demo needs Gradio; install it with pip install "hf-l2i[demo]".')
 
+    start_transformers()
     from hf_l2i.demo import serve
     from hf_l2i.loading import task_of
 
-    quiet_transformers()
-    serve({task_of(name): name for name in arguments.model}, arguments.port)
+    serve({task_of(name): name for name in arguments.model}, arguments.port, arguments.backend)
 
 
 def attention(arguments: Namespace) -> None:
@@ -76,12 +77,12 @@ def attention(arguments: Namespace) -> None:
         raise ValueError("The sentence is empty.")
     check_output(arguments.output)
 
+    start_transformers()
     from hf_l2i.attention.page import render_page
     from hf_l2i.attention.weights import word_attention
     from hf_l2i.loading import load_model
 
-    quiet_transformers()
-    model, tokenizer = load_model("counterfactual-detection", arguments.model)
+    model, tokenizer = load_model("counterfactual-detection", arguments.model, arguments.backend)
     write_text(arguments.output, render_page(word_attention(model, tokenizer, arguments.sentence)))
     logger.info("Wrote %s.", arguments.output)
 
@@ -91,7 +92,7 @@ def data(arguments: Namespace) -> None:
 
     from hf_l2i.data import write_folder
 
-    quiet_datasets()
+    start_datasets()
     output = arguments.output or Path(arguments.name)
     sizes = write_folder(arguments.name, arguments.data_dir, output)
     for config, splits in sizes.items():
@@ -104,16 +105,22 @@ def data(arguments: Namespace) -> None:
 
 def export(arguments: Namespace) -> None:
     _check_upload(arguments)
+    if arguments.onnx:
+        check_backend("onnx")
 
     from hf_l2i.export import check_destination
     from hf_l2i.export import export as write
 
     check_destination(arguments.output)
 
-    from hf_l2i.loading import pipeline
+    start_transformers()
+    from hf_l2i.loading import load_model, pipeline
 
-    quiet_transformers()
     names = write(pipeline(arguments.pipeline, arguments.model), arguments.output)
+    if arguments.onnx:
+        from hf_l2i.onnx_backend.opening import add_graphs
+
+        names += add_graphs(arguments.output, *load_model(arguments.pipeline, arguments.output))
     logger.info("The checkpoint is in %s.", arguments.output)
     _upload(arguments, arguments.output, names, "model", [])
 
@@ -127,10 +134,10 @@ def train(arguments: Namespace) -> None:
         raise ValueError("Give a recipe and --output DIR, or --list to see the bundled recipes.")
     recipe = load_recipe(arguments.recipe, arguments.set)
 
+    start_transformers()
     from hf_l2i.training.run import train as run
 
-    quiet_transformers()
-    quiet_datasets()
+    start_datasets()
     # Trainer prints its progress to stdout, which is for results.
     with redirect_stdout(sys.stderr):
         report = run(recipe, arguments.output, arguments.data_dir)

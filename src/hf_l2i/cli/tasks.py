@@ -15,7 +15,7 @@ from hf_l2i.metrics import score_answers
 from hf_l2i.rendering import render_scores
 from hf_l2i.submissions import read_submission
 
-from .quiet import quiet_transformers
+from .libraries import start_transformers
 
 _SEMEVAL = ("semeval_detection", "semeval_spans")
 TASKS = ("tat_hqa", "tat_qa", *_SEMEVAL)
@@ -28,9 +28,9 @@ def predict(arguments: Namespace) -> None:
     if arguments.task in _SEMEVAL:
         if arguments.no_recompute:
             raise ValueError("--no-recompute goes with tat_hqa and tat_qa.")
-        text, count = _predict_sentences(arguments.task, arguments.input, arguments.model)
+        text, count = _predict_sentences(arguments.task, arguments.input, arguments.model, arguments.backend)
     else:
-        text, count = _predict_answers(arguments.input, arguments.model, not arguments.no_recompute)
+        text, count = _predict_answers(arguments.input, arguments.model, arguments.backend, not arguments.no_recompute)
     write_text(arguments.output, text)
     logger.info("Wrote %d predictions to %s.", count, arguments.output)
 
@@ -41,33 +41,33 @@ def score(arguments: Namespace) -> None:
     print(json.dumps(scores) if arguments.json else render_scores(scores))
 
 
-def _predict_answers(path: Path, model: str | None, recompute: bool) -> tuple[str, int]:
+def _predict_answers(path: Path, model: str | None, backend: str, recompute: bool) -> tuple[str, int]:
     records = read_records(path, with_answers=False)
     if not records:
         raise ValueError(f"{path} has no questions.")
     if repeated := [uid for uid, count in Counter(record["uid"] for record in records).items() if count > 1]:
         logger.warning("Warning: %d uids are repeated; a submission keeps the last answer for each.", len(repeated))
 
+    start_transformers()
     from hf_l2i.loading import load_model
     from hf_l2i.prediction import predict_records
 
-    quiet_transformers()
-    network, processor = load_model("hypothetical-qa", model)
+    network, processor = load_model("hypothetical-qa", model, backend)
     answers = predict_records(network, processor, records, recompute=recompute)
     submission = {record["uid"]: answer for record, answer in zip(records, answers, strict=True)}
     return json.dumps(submission, indent=1) + "\n", len(submission)
 
 
-def _predict_sentences(task: str, path: Path, name: str | None) -> tuple[str, int]:
+def _predict_sentences(task: str, path: Path, name: str | None, backend: str) -> tuple[str, int]:
     rows = read_sentences(path)
     if not rows:
         raise ValueError(f"{path} has no sentences.")
 
+    start_transformers()
     from hf_l2i.counterfactual.finding import find
     from hf_l2i.loading import load_model
 
-    quiet_transformers()
-    model, tokenizer = load_model("counterfactual-detection", name)
+    model, tokenizer = load_model("counterfactual-detection", name, backend)
     spans = task == "semeval_spans"
     if model.config.span_head == "none" if spans else not model.config.detection_head:
         raise ValueError(f"{name} has no {'span' if spans else 'detection'} head.")

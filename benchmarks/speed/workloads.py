@@ -1,0 +1,68 @@
+"""The pipelines on the ONNX back end, timed from raw input to final result."""
+
+import resource
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from timing import seconds
+
+import hf_l2i
+
+
+@dataclass
+class Run:
+    count: int
+    rate: float
+    encoder_share: float
+    memory: int
+
+
+def convert(tasks):
+    for task in tasks:
+        hf_l2i.pipeline(task, backend="onnx")
+
+
+def questions(reports):
+    return _timed(_answerer(), "encoder", [request for requests in reports for request in requests])
+
+
+def latency(reports):
+    qa = _answerer()
+    return median(seconds(qa, requests[0]) for requests in reports)
+
+
+def sentences(texts):
+    detector = hf_l2i.pipeline("counterfactual-detection", backend="onnx")
+    detector("It rained.")
+    return _timed(detector, "detector", texts, lines=True)
+
+
+def _answerer():
+    qa = hf_l2i.pipeline("hypothetical-qa", backend="onnx")
+    qa(table=[["", "2024"], ["Rent", "5"]], question="What was rent in 2024?")
+    return qa
+
+
+def _timed(pipeline, graph_name, inputs, **options):
+    graph, spent = pipeline.model._graphs[graph_name], []
+    run = graph.run
+
+    def counted(*arguments):
+        start = perf_counter()
+        outputs = run(*arguments)
+        spent.append(perf_counter() - start)
+        return outputs
+
+    graph.run = counted
+    total = seconds(pipeline, inputs, **options)
+    return Run(len(inputs), len(inputs) / total, sum(spent) / total, _peak_memory())
+
+
+def _peak_memory():
+    if sys.platform == "linux":
+        # There, getrusage would count what the parent held.
+        return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

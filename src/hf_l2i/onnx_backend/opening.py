@@ -1,0 +1,58 @@
+"""Opens a model on ONNX Runtime, converting it if that has not been done."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from hf_l2i.bundle import unpack, unpack_settings
+
+from . import store
+from .networks import OnnxNetwork, open_network
+
+# Raise this when the graphs' inputs, outputs or quantisation change, and earlier ones are converted again.
+_GRAPHS_VERSION = 1
+_NOT_IN_GRAPHS = ("_name_or_path", "transformers_version", "threshold", "score_slope", "score_shift")
+
+
+def open_bundle(folder: Path, model_class: Any) -> tuple[OnnxNetwork, Any]:
+    """Once it is converted, the base encoder's weights are not read."""
+    config, preprocessor = unpack_settings(folder, model_class)
+    vocabulary = json.dumps(getattr(preprocessor, "tokenizer", preprocessor).get_vocab(), sort_keys=True)
+    source = _digest([vocabulary.encode(), *(path.read_bytes() for path in sorted(folder.iterdir()))])
+    return open_network(config, store.cached(source, lambda: unpack(folder, model_class))), preprocessor
+
+
+def open_checkpoint(name: str | Path, model: Any, preprocessor: Any) -> OnnxNetwork:
+    source = _fingerprint(model)
+    folder = store.exported(name, source) or store.cached(source, lambda: (model, preprocessor))
+    return open_network(model.config, folder)
+
+
+def add_graphs(checkpoint: Path, model: Any, preprocessor: Any) -> list[str]:
+    """Put a model's graphs in the folder that it was loaded from. Returns the files' paths within it."""
+    folder, source = checkpoint / store.SUBFOLDER, _fingerprint(model)
+    if not store.holds(folder, source):
+        if folder.exists() and (others := sorted({path.name for path in folder.iterdir()} - set(store.files(folder)))):
+            raise ValueError(f"The graphs would replace {folder}, which also holds {others[0]}; move that away.")
+        store.write(folder, source, model, preprocessor)
+    return [f"{store.SUBFOLDER}/{name}" for name in store.files(folder)]
+
+
+def _fingerprint(model: Any) -> str:
+    settings = model.config.to_dict()
+    for part in (settings, settings["encoder_config"]):
+        for incidental in _NOT_IN_GRAPHS:
+            part.pop(incidental, None)
+    weights = (tensor.flatten().view(torch.uint8).numpy().data for _, tensor in sorted(model.state_dict().items()))
+    return _digest([json.dumps(settings, sort_keys=True, default=str).encode(), *weights])
+
+
+def _digest(parts: Iterable[bytes | memoryview]) -> str:
+    digest = hashlib.sha256(str(_GRAPHS_VERSION).encode())
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()
