@@ -26,7 +26,8 @@ def sentences(splits, backend):
 
     model, tokenizer = load_model("counterfactual-detection", None, backend)
     rows, start = (splits["detection"], splits["spans"]), perf_counter()
-    detected, pointed = (find(model, tokenizer, [row["sentence"] for row in own]) for own in rows)
+    detected = find(model, tokenizer, [row["sentence"] for row in rows[0]])
+    pointed = find(model, tokenizer, [row["sentence"] for row in rows[1]], threshold=0)
     detection = score_detection([f.passes(model.config.threshold) for f in detected], [r["label"] for r in rows[0]])
     spans = score_spans([official_offsets(finding.spans) for finding in pointed], rows[1])
     return {

@@ -3,6 +3,7 @@
 import resource
 import sys
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -26,7 +27,7 @@ def convert(tasks):
 
 
 def questions(reports):
-    return _timed(_answerer(), "encoder", [request for requests in reports for request in requests])
+    return _timed(_answerer(), [request for requests in reports for request in requests])
 
 
 def latency(reports):
@@ -37,7 +38,7 @@ def latency(reports):
 def sentences(texts):
     detector = hf_l2i.pipeline("counterfactual-detection", backend="onnx")
     detector("It rained.")
-    return _timed(detector, "detector", texts, lines=True)
+    return _timed(detector, texts, lines=True)
 
 
 def _answerer():
@@ -46,17 +47,18 @@ def _answerer():
     return qa
 
 
-def _timed(pipeline, graph_name, inputs, **options):
-    graph, spent = pipeline.model._graphs[graph_name], []
-    run = graph.run
+def _timed(pipeline, inputs, **options):
+    spent = []
 
-    def counted(*arguments):
+    def counted(run, *arguments):
         start = perf_counter()
         outputs = run(*arguments)
         spent.append(perf_counter() - start)
         return outputs
 
-    graph.run = counted
+    # This also loads the detector's float graph, as loading is not what is timed.
+    for network in {pipeline.model, getattr(pipeline.model, "exact", pipeline.model)}:
+        network.graph.run = partial(counted, network.graph.run)
     total = seconds(pipeline, inputs, **options)
     return Run(len(inputs), len(inputs) / total, sum(spent) / total, _peak_memory())
 

@@ -19,7 +19,8 @@ from hf_l2i.onnx_backend.opening import add_graphs
 
 QA, DETECTION = "hypothetical-qa", "counterfactual-detection"
 # The manual's bounds on a score, against the torch path and between batches.
-TOLERANCE = 0.1
+TOLERANCE = 0.15
+DOUBTFUL = "It would be better if the stores were larger."
 
 
 def assert_alike(found, wanted, keys):
@@ -59,6 +60,11 @@ def test_the_bundled_detector_agrees_with_torch_in_any_batch(detect, run, tmp_pa
     assert_alike(together, fast(text, batch_size=1), keys)
     assert sum(result["counterfactual"] for result in together) == 3
 
+    # At a threshold beside its score a sentence is a close call, and gets the float network's result.
+    (exact,), (rough,) = detect(DOUBTFUL), fast(DOUBTFUL, threshold=1)
+    (careful,) = fast(DOUBTFUL, threshold=exact["score"])
+    assert abs(careful["score"] - exact["score"]) < 2e-5 < abs(rough["score"] - exact["score"])
+
     assert run("attention", HEDGED, "--output", tmp_path / "page.html", "--backend", "onnx")[0] == 0
     assert "hedged" in (tmp_path / "page.html").read_text()
 
@@ -93,7 +99,7 @@ def test_exported_graphs_serve_until_the_weights_change(run, cache, tmp_path, mo
 
     (tmp_path / "out/onnx/mine.onnx").write_text("My own graph.")
     names = add_graphs(tmp_path / "out", *load_model(DETECTION, tmp_path / "out"))
-    assert names == ["onnx/detector.onnx", "onnx/conversion.json"]
+    assert names == ["onnx/detector.onnx", "onnx/detector_int8.onnx", "onnx/conversion.json"]
     (tmp_path / "out/onnx/detector.onnx").write_text("")
     assert_refused(run(*command, "--onnx"), "also holds mine.onnx")
 

@@ -73,7 +73,9 @@ def _predict_sentences(task: str, path: Path, name: str | None, backend: str) ->
         raise ValueError(f"{name} has no {'span' if spans else 'detection'} head.")
     predictions = [
         semeval.official_offsets(finding.spans) if spans else [int(finding.passes(model.config.threshold))]
-        for finding in find(model, tokenizer, [row["sentence"] for row in rows], progress=True)
+        for finding in find(
+            model, tokenizer, [row["sentence"] for row in rows], progress=True, threshold=0 if spans else None
+        )
     ]
     return semeval.submission(task, [row["sentenceID"] for row in rows], predictions), len(rows)
 

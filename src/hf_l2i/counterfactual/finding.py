@@ -17,6 +17,8 @@ from .windows import Window, encode, pad
 
 BATCH_SIZE = 32
 _TOKENS_A_SENTENCE = 48
+# In nats: about three times the usual error of int8.
+_CLOSE = 0.4
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,11 @@ class Finding:
         """A blank sentence never does."""
         return self.logit > -math.inf and self.score >= threshold
 
+    def is_close(self, threshold: float) -> bool:
+        """Whether int8's errors could have changed the verdict, or the spans that go with it."""
+        lower, higher = (replace(self, logit=self.logit + sign * _CLOSE).passes(threshold) for sign in (-1, 1))
+        return higher and (not lower or self.spans.margin < _CLOSE)
+
 
 def find(
     model: Any,
@@ -42,8 +49,26 @@ def find(
     sentences: Sequence[str],
     batch_size: int = BATCH_SIZE,
     progress: bool = False,
+    threshold: float | None = None,
 ) -> list[Finding]:
-    """One finding a sentence, with spans whatever its score. A long sentence takes its most counterfactual window's."""
+    """One finding a sentence, with spans whatever its score. A long sentence takes its most counterfactual window's.
+
+    A network with int8 weights has an `exact` one beside it, which reads the close calls again. Which are close depends
+    on the `threshold` that the caller will apply: by default the model's own, and 0 if every sentence's spans count.
+    """
+    findings = _find(model, tokenizer, sentences, batch_size, progress)
+    if hasattr(model, "exact"):
+        threshold = model.config.threshold * model.config.detection_head if threshold is None else threshold
+        close = [index for index, finding in enumerate(findings) if finding.is_close(threshold)]
+        again = _find(model.exact, tokenizer, [sentences[index] for index in close], batch_size, False)
+        for index, finding in zip(close, again, strict=True):
+            findings[index] = finding
+    return findings
+
+
+def _find(
+    model: Any, tokenizer: PreTrainedTokenizerBase, sentences: Sequence[str], batch_size: int, progress: bool
+) -> list[Finding]:
     windows = [
         (index, window)
         for index, group in enumerate(encode(tokenizer, sentences, model.config.max_tokens))
@@ -51,6 +76,7 @@ def find(
         if any(window.spans)
     ]
     found: list[list[Finding]] = [[] for _ in sentences]
+    batch_size = min(batch_size, getattr(model, "largest_batch", batch_size))
     lengths = [len(window.input_ids) for _, window in windows]
     batches = [[windows[place] for place in batch] for batch in by_length(lengths, batch_size, _TOKENS_A_SENTENCE)]
     for batch in tqdm(batches, unit="batch", disable=None if progress else True):

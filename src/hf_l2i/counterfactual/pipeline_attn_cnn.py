@@ -86,7 +86,9 @@ class CounterfactualDetectionPipeline(PortablePipeline):
         return split_lines if lines else split_sentences, threshold, batch_size
 
     def _detect(self, sentences: list[Sentence], threshold: float, batch_size: int) -> Any:
-        return self.run_single(sentences, {}, {"batch_size": batch_size}, {"threshold": threshold})
+        return self.run_single(
+            sentences, {}, {"batch_size": batch_size, "threshold": threshold}, {"threshold": threshold}
+        )
 
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         def given(name: str) -> dict[str, Any]:
@@ -99,7 +101,7 @@ class CounterfactualDetectionPipeline(PortablePipeline):
 
     def _forward(self, input_tensors: dict[str, Any], **parameters: Any) -> Any:
         texts = [sentence.text for sentence in input_tensors["sentences"]]
-        return input_tensors | {"findings": find(self.model, self.tokenizer, texts, parameters["batch_size"])}
+        return input_tensors | {"findings": find(self.model, self.tokenizer, texts, **parameters)}
 
     def postprocess(self, model_outputs: Any, **parameters: Any) -> list[Result]:
         pairs = zip(model_outputs["sentences"], model_outputs["findings"], strict=True)

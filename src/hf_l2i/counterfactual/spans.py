@@ -1,7 +1,7 @@
 """From a span head's outputs to the antecedent and the consequent, as character offsets."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,11 +16,12 @@ _LEFT_OUT = ".,;:"
 
 @dataclass(frozen=True)
 class Spans:
-    """`log_probability` ranks the windows of one sentence."""
+    """`log_probability` ranks the windows of one sentence. No other choice comes within `margin` of it."""
 
     antecedent: Span | None = None
     consequent: Span | None = None
     log_probability: float = -np.inf
+    margin: float = np.inf
 
 
 def from_pointers(window: Window, logits: np.ndarray, no_consequent_logit: float) -> Spans:
@@ -48,7 +49,13 @@ def from_pointers(window: Window, logits: np.ndarray, no_consequent_logit: float
         Spans(leading[0], leading[1], leading[2] + present),
         Spans(trailing[1], trailing[0], trailing[2] + present),
     ]
-    return max(choices, key=lambda choice: choice.log_probability)
+    best, second, _ = sorted(choices, key=lambda choice: -choice.log_probability)
+    margins = [best.log_probability - second.log_probability]
+    for chosen, rivals in (best.antecedent, antecedents), (best.consequent, consequents):
+        if chosen:
+            same = (starts == chosen[0])[:, None] & (ends == chosen[1])
+            margins.append(rivals[same].max() - rivals[~same].max(initial=-np.inf))
+    return replace(best, margin=float(min(margins)))
 
 
 def from_fractions(window: Window, fractions: np.ndarray) -> Spans:

@@ -17,6 +17,8 @@ from .networks import open_network
 from .quantising import Sample, quantise
 from .samples import sample_inputs
 
+# A step of the decoder is too small to gain from int8.
+_IN_FLOAT, _IN_INT8 = ("detector", "decoder"), ("detector", "encoder")
 # ONNX holds a graph in one message of at most 2 GB.
 _MOST_PARAMETERS = 500_000_000
 # Far more than int8 costs a sound conversion.
@@ -33,11 +35,10 @@ def write_graphs(model: Any, preprocessor: Any, folder: Path) -> None:
     with _ONE_AT_A_TIME, _quiet_libraries():
         try:
             for name, graph in export_graphs(model.float()).items():
-                # A step of the decoder is too small to gain from int8.
-                if name == "decoder":
+                if name in _IN_FLOAT:
                     onnx.save(graph, folder / f"{name}.onnx")
-                else:
-                    quantise(graph, sample, folder / f"{name}.onnx")
+                if name in _IN_INT8:
+                    quantise(graph, sample, folder / f"{name}_int8.onnx")
             error = _error(open_network(model.config, folder), model, sample)
         except Exception as failure:
             # ONNX Runtime's errors have no common class.

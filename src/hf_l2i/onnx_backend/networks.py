@@ -1,7 +1,7 @@
 """Stand-ins for the two models, which take and give the same tensors but run ONNX graphs."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -42,7 +42,8 @@ class _Graph:
         options.add_session_config_entry("session.x64quantprecision", str(int(_products_overflow())))
         # A plan of memory serves one shape, and every batch has its own.
         options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(path, options, providers=CPU)
+        # That fused kernel takes three times as long as its two parts.
+        self._session = onnxruntime.InferenceSession(path, options, CPU, disabled_optimizers=["SkipLayerNormFusion"])
         self._inputs = [node.name for node in self._session.get_inputs()]
         self.outputs = [node.name for node in self._session.get_outputs()]
 
@@ -54,15 +55,11 @@ class _Graph:
 class OnnxNetwork:
     """What `transformers.Pipeline` asks of a model."""
 
-    graphs: tuple[str, ...]
     device = torch.device("cpu")
     dtype = torch.float32
     training = False
     input_modalities = "text"
-
-    def __init__(self, config: Any, folder: Path) -> None:
-        self.config = config
-        self._graphs = {name: _Graph(folder / f"{name}.onnx") for name in self.graphs}
+    config: Any
 
     def can_generate(self) -> bool:
         return False
@@ -71,12 +68,20 @@ class OnnxNetwork:
         raise ValueError('The ONNX back end holds no weights to save; use backend="torch", or hf-l2i export --onnx.')
 
 
-class OnnxDetector(OnnxNetwork):
-    graphs = ("detector",)
+class _Detector(OnnxNetwork):
+    # The activations of more sentences outgrow a processor's cache.
+    largest_batch = 6
+
+    def __init__(self, config: Any, path: Path) -> None:
+        self.config, self._path = config, path
+
+    @cached_property
+    def graph(self) -> _Graph:
+        return _Graph(self._path)
 
     def __call__(self, output_attentions: bool = False, **inputs: torch.Tensor) -> CounterfactualOutput:
         """Of the attention weights, it gives those of the layers that the CNN reads, and None for the others."""
-        graph = self._graphs["detector"]
+        graph = self.graph
         layers = [ATTENTION.format(layer) for layer in range(self.config.encoder_config.num_hidden_layers)]
         wanted = [name for name in graph.outputs if output_attentions or name not in layers]
         outputs: dict[str, Any] = dict(zip(wanted, graph.run(inputs, wanted), strict=True))
@@ -85,14 +90,24 @@ class OnnxDetector(OnnxNetwork):
         return CounterfactualOutput(**outputs)
 
 
+class OnnxDetector(_Detector):
+    """`exact` has float weights, for close calls. Its graph is loaded when the first comes."""
+
+    def __init__(self, config: Any, folder: Path) -> None:
+        super().__init__(config, folder / "detector_int8.onnx")
+        self.exact = _Detector(config, folder / "detector.onnx")
+
+
 class OnnxAnswerer(OnnxNetwork):
-    graphs = ("encoder", "decoder")
+    def __init__(self, config: Any, folder: Path) -> None:
+        self.config = config
+        self.graph, self._step = _Graph(folder / "encoder_int8.onnx"), _Graph(folder / "decoder.onnx")
 
     def encode(self, **inputs: torch.Tensor) -> Memory:
-        return Memory(*self._graphs["encoder"].run(inputs))
+        return Memory(*self.graph.run(inputs))
 
     def decoder(self, memory: Memory, state: torch.Tensor, **inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        logits, state = self._graphs["decoder"].run(memory._asdict() | {"state": state} | inputs)
+        logits, state = self._step.run(memory._asdict() | {"state": state} | inputs)
         return logits, state
 
 
