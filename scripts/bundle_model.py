@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hf_l2i.bundle import BUNDLED, pack
 from hf_l2i.loading import load_model
-from hf_l2i.training.recipe import load_recipe
+from hf_l2i.training.recipe_files import load_recipe
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -111,7 +111,7 @@ def test_ask_refuses_bad_input(run, tmp_path, content, question, message):
         (["ask", EXAMPLE, "Why?", "--model", "./no/such/model"], "no/such/model"),
         (["score", "squad", "a", "b"], "invalid choice"),
         (["train"], "Give a recipe"),
-        (["train", "l2i-tiny", "--output", "out"], "bundled recipe (counterfactual-base, l2i-small)"),
+        (["train", "l2i-tiny", "--output", "out"], "bundled recipe (cnrl-detection, "),
     ],
 )
 def test_refuses_bad_arguments(run, arguments, message):
@@ -130,6 +130,7 @@ def test_predict_then_score(run, tmp_path):
     assert submission["what-if"] == [["300"], "thousand"]
     scores = json.loads(run("score", "tat_hqa", gold, bare.with_suffix(".out"), "--json")[1])
     assert (scores["exact_match"], scores["count"]) == (100, 1)
+    assert scores["by_deriving_operator"] == {"SWAP": {"exact_match": 100, "f1": 100, "count": 1}}
     assert re.search(
         r"type: arithmetic +100.00 +100.00 +1\n", run("score", "tat_qa", gold, bare.with_suffix(".out"))[1]
     )

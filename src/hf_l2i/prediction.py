@@ -32,7 +32,7 @@ def predict_with_odds(
     recompute: bool = True,
 ) -> list[tuple[Submitted, float]]:
     """Each answer with its uncalibrated log-odds. Only the table, the paragraphs and the question are read."""
-    queries = {}
+    queries, recompute = {}, recompute and model.config.recompute
     for index, (record, document) in enumerate(with_documents(records)):
         try:
             queries[index] = Query(processor.encode(document, record["question"]), recompute=recompute, insists=True)

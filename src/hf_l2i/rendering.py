@@ -45,9 +45,11 @@ def render_scores(scores: Mapping[str, Any]) -> str:
     rows = [("all", scores)]
     rows += [(f"type: {name}", group) for name, group in scores.get("by_answer_type", {}).items()]
     rows += [(f"source: {name}", group) for name, group in scores.get("by_answer_source", {}).items()]
+    rows += [(f"operator: {name}", group) for name, group in scores.get("by_deriving_operator", {}).items()]
+    width = max(20, *(len(name) for name, _ in rows))
     metrics = [metric for metric in ("exact_match", "precision", "recall", "f1") if metric in scores]
-    lines = [f"{'':<20}" + "".join(f"{heading:>12}" for heading in (*metrics, "count"))]
+    lines = [f"{'':<{width}}" + "".join(f"{heading:>12}" for heading in (*metrics, "count"))]
     for name, row in rows:
         figures = "".join(f"{row[metric]:>12.2f}" for metric in metrics)
-        lines.append(f"{printable(name):<20}{figures}{row['count']:>12}")
+        lines.append(f"{printable(name):<{width}}{figures}{row['count']:>12}")
     return "\n".join(lines)

@@ -10,7 +10,7 @@ from samples import ROOT, assert_holds, assert_refused
 
 import hf_l2i
 from hf_l2i.portable.portable_config import FORMAT_VERSION
-from hf_l2i.training.recipe import load_recipe
+from hf_l2i.training.recipe_files import load_recipe
 
 FROZEN = sorted((ROOT / "tests/frozen").glob("v*/*"))
 CLASSES = {"hypothetical-qa": "L2IForHybridQA", "counterfactual-detection": "AttnCNNForCounterfactual"}

@@ -16,7 +16,7 @@ from transformers import BertConfig, BertModel, BertTokenizer
 
 import hf_l2i
 from hf_l2i.portable.portable_config import FORMAT_VERSION
-from hf_l2i.training.recipe import load_recipe
+from hf_l2i.training.recipe_files import load_recipe
 
 LABELLED = Path(__file__).parents[2] / "examples/labelled"
 

@@ -13,7 +13,7 @@ from hf_l2i.training.calibration import platt
 from hf_l2i.training.counterfactual.examples import EVERYDAY, Example, from_records, read_marked
 from hf_l2i.training.counterfactual.negatives import hardest_first
 from hf_l2i.training.counterfactual.stream import SentenceStream
-from hf_l2i.training.recipe import load_recipe
+from hf_l2i.training.recipe_files import load_recipe
 from hf_l2i.training.trainer import RecipeTrainer
 
 DIRECT = ("lora_rank=0", "frozen_layers=0")

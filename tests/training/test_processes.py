@@ -10,7 +10,7 @@ from huggingface_hub import ModelCard
 from safetensors.torch import load_file
 from samples import ROOT
 
-from hf_l2i.training.recipe import load_recipe
+from hf_l2i.training.recipe_files import load_recipe
 from hf_l2i.training.trainer import training_arguments
 
 # The command itself, but each process also leaves its last weights and a list of what it evaluated.
@@ -49,6 +49,19 @@ def train_command(recipe, encoder, data_dir, *more):
     return ["train", recipe, "--output", "run", "--data-dir", data_dir, *(p for s in settings for p in ("--set", s))]
 
 
+def in_two_processes(folder, program, command):
+    launcher = ["torch.distributed.run", "--nproc-per-node", 2, "--master-addr", "127.0.0.1", "--master-port"]
+    loopback = next(name for _, name in socket.if_nameindex() if name.startswith("lo"))
+    variables = {"GLOO_SOCKET_IFNAME": loopback, "ACCELERATE_USE_CPU": "true"}
+    return json.loads(python(folder, "-m", *launcher, free_port(), *program, *command, **variables))
+
+
+def test_two_processes_go_through_two_stages(tiny_encoder, data_dir, tmp_path):
+    command = train_command("l2i-paper", tiny_encoder, data_dir, "first_stage.steps=2", "precision=fp32")
+    assert in_two_processes(tmp_path, ["-m", "hf_l2i"], command)["processes"] == 2
+    assert json.loads((tmp_path / "run/first_stage/report.json").read_text())["processes"] == 2
+
+
 @pytest.mark.parametrize(
     ("recipe", "more"),
     [
@@ -58,20 +71,7 @@ def train_command(recipe, encoder, data_dir, *more):
 )
 def test_two_processes_agree_and_evaluate_each_example_once(recipe, more, encoders, data_dir, tmp_path):
     (tmp_path / "observed.py").write_text(OBSERVED)
-    launcher = [
-        "-m",
-        "torch.distributed.run",
-        "--nproc-per-node",
-        2,
-        "--master-addr",
-        "127.0.0.1",
-        "--master-port",
-        free_port(),
-    ]
-    command = train_command(recipe, encoders("bert"), data_dir, *more)
-    loopback = next(name for _, name in socket.if_nameindex() if name.startswith("lo"))
-    variables = {"GLOO_SOCKET_IFNAME": loopback, "ACCELERATE_USE_CPU": "true"}
-    report = json.loads(python(tmp_path, *launcher, "observed.py", *command, **variables))
+    report = in_two_processes(tmp_path, ["observed.py"], train_command(recipe, encoders("bert"), data_dir, *more))
     assert (report["processes"], report["precision"]) == (2, more[0].removeprefix("precision="))
     for rank in 0, 1:
         torch.testing.assert_close(

@@ -7,7 +7,7 @@ from samples import FACTUAL, HYPOTHETICAL, TABLE, write_reports
 
 import hf_l2i
 from hf_l2i.cli import main
-from hf_l2i.training.recipe import load_recipe
+from hf_l2i.training.recipe_files import load_recipe
 from hf_l2i.training.trainer import RecipeTrainer
 
 

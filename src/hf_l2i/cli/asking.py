@@ -64,7 +64,7 @@ def _options(arguments: Namespace) -> dict[str, Any]:
     """The table is read once, and whatever can be refused is refused before the model loads."""
     table = read_table(arguments.table, sheet=arguments.sheet, table=arguments.which_table)
     source = read_source(table, read_text(arguments.text) if arguments.text else None, arguments.decimal)
-    options: dict[str, Any] = {"table": source, "recompute": not arguments.no_recompute}
+    options: dict[str, Any] = {"table": source} | ({"recompute": False} if arguments.no_recompute else {})
     if arguments.threshold is not None:
         options["threshold"] = check_threshold(arguments.threshold)
     if arguments.change:

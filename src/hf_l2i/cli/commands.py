@@ -18,7 +18,7 @@ from hf_l2i.onnx_backend import check_backend
 from hf_l2i.readers.decoding import open_stream
 from hf_l2i.readers.texts import read_column
 from hf_l2i.rendering import render_sentence
-from hf_l2i.training.recipe import bundled_recipes, load_recipe
+from hf_l2i.training.recipe_files import descriptions, load_recipe
 
 from .libraries import start_datasets, start_transformers
 
@@ -127,8 +127,8 @@ def export(arguments: Namespace) -> None:
 
 def train(arguments: Namespace) -> None:
     if arguments.list:
-        for name in bundled_recipes():
-            print(f"{name}: {load_recipe(name).description}")
+        for name, description in descriptions().items():
+            print(f"{name}: {description}")
         return
     if not arguments.recipe or not arguments.output:
         raise ValueError("Give a recipe and --output DIR, or --list to see the bundled recipes.")

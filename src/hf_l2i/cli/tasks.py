@@ -14,6 +14,7 @@ from hf_l2i.files import check_output, write_text
 from hf_l2i.metrics import score_answers
 from hf_l2i.rendering import render_scores
 from hf_l2i.submissions import read_submission
+from hf_l2i.training.hybrid_qa.operator_groups import gold_changes, operator_group
 
 from .libraries import start_transformers
 
@@ -82,13 +83,17 @@ def _predict_sentences(task: str, path: Path, name: str | None, backend: str) ->
 
 def _score_answers(task: str, gold: Path, predictions: Path) -> dict[str, Any]:
     hypothetical = task == "tat_hqa"
-    records = [record for record in read_records(gold) if record["hypothetical"] == hypothetical]
+    everything = read_records(gold)
+    records = [record for record in everything if record["hypothetical"] == hypothetical]
     if not records:
         raise ValueError(f"{gold} has no {'hypothetical' if hypothetical else 'factual'} questions.")
     submission = read_submission(predictions)
-    scores = score_answers(
-        [submission.get(record["uid"], {"answer": None, "scale": ""}) for record in records], records
-    )
+    answers = [submission.get(record["uid"], {"answer": None, "scale": ""}) for record in records]
+    scores = score_answers(answers, records)
+    if hypothetical:
+        changes = gold_changes(everything)
+        grouped = [record | {"answer_from": operator_group(changes.get(record["uid"]))} for record in records]
+        scores["by_deriving_operator"] = score_answers(answers, grouped)["by_answer_source"]
     if missing := sum(record["uid"] not in submission for record in records):
         logger.warning("Warning: %d of %d questions have no prediction, and score 0.", missing, len(records))
     return scores

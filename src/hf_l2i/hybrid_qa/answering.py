@@ -18,6 +18,8 @@ from .modeling_l2i import L2IForHybridQA
 from .processing_l2i import L2IProcessor
 from .programs import Change, Program, ProgramError
 from .search import Candidate, search
+from .tagop import Reading
+from .tagop_decoding import decode
 
 BATCH_SIZE = 16
 _TOKENS_A_QUESTION = 96
@@ -52,6 +54,8 @@ class Prediction:
     outcome: Outcome | None = None
     probability: float = 0.0
     objection: str | None = None
+    # True for a model that can answer under an assumption only by reading its numbers in place of the document's.
+    implicit: bool = False
 
     @property
     def log_odds(self) -> float:
@@ -74,14 +78,27 @@ def predict(
     lengths = [len(query.encoding.tokens) for query in queries]
     found: dict[int, Prediction] = {}
     bar = tqdm(desc="Answering", total=len(queries), unit="question", disable=None if progress else True)
+    run = _tag_batch if model.config.reasoner == "tagop" else _search_batch
     with bar, evaluating(model):
         for batch in by_length(lengths, batch_size, _TOKENS_A_QUESTION):
-            found.update(zip(batch, _predict_batch(model, processor, [queries[i] for i in batch]), strict=True))
+            found.update(zip(batch, run(model, processor, [queries[i] for i in batch]), strict=True))
             bar.update(len(batch))
     return [found[index] for index in range(len(queries))]
 
 
-def _predict_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Sequence[Query]) -> list[Prediction]:
+def _tag_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Sequence[Query]) -> list[Prediction]:
+    processor.check_fits(model.config)
+    inputs = processor.pad_roles([query.encoding for query in queries])
+    reading = model.tag(**{name: tensor.to(model.device) for name, tensor in inputs.items()})
+    predictions = []
+    for index, query in enumerate(queries):
+        own = Reading._make(None if tensor is None else tensor[index] for tensor in reading)
+        prediction = choose(query, *decode(query.encoding, own, model.tagop.order))
+        predictions.append(replace(prediction, implicit=not model.config.max_changes and query.changes is None))
+    return predictions
+
+
+def _search_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Sequence[Query]) -> list[Prediction]:
     inputs = processor.pad([query.encoding for query in queries])
     memory = model.encode(**{name: tensor.to(model.device) for name, tensor in inputs.items()})
     found = search(model.decoder, memory, [_grammar(query, model.config) for query in queries], _BEAM_WIDTH)

@@ -45,6 +45,8 @@ def cautions(prediction: Prediction, outcome: Outcome, score: float) -> list[str
     if encoding.view.text_is_long:
         seen, sentences = len(encoding.view.sentences), len(encoding.document.sentences)
         found.append(f"The text is long: the model read the {seen} of its {sentences} sentences that best match.")
+    if prediction.implicit:
+        found.append("This model applies no explicit change, so it gives no baseline and may ignore an assumption.")
     if score < _UNSURE:
         found.append(f"The model is unsure of this answer (score {score:.2f}); check the working.")
     return found

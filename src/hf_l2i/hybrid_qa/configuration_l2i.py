@@ -12,19 +12,22 @@ class L2IConfig(PortableConfig):
     """
     Args:
         encoder_config: Any BERT-like encoder's configuration, or its dict. BERT-base by default.
-        head_size: The width of the matching block and the decoder.
+        reasoner: "program" decodes a program. "tagop" is the paper's: it tags evidence and picks one of ten operators.
+        head_size: The width of the matching block and the heads.
         head_attention_heads: The attention heads of both.
         head_dropout: The dropout of the decoder and the fact vectors.
         matching_layers: How many times the matching block is applied. The paper has 3; 0 leaves it out.
         share_matching_layers: Whether those applications share their parameters, as in the paper.
         matching_self_attention: Whether self-attention follows each cross-attention, as in the paper.
         decoder_layers: The decoder's attention layers.
-        max_changes: The most facts that one assumption may change. The paper has 1.
+        max_changes: The most facts that one assumption may change. The paper has 1, and plain TAGOP 0.
         nested_changes: Whether a change may take several steps or none, refer to other facts, and apply to a whole row
             or column. The paper's may not.
         alignment: Whether the network is told which words are akin to a label, how near each number of the question
             is to a fact's name, and which cells follow from which.
         abstains: Whether the network may say that the question names something which the document lacks.
+        recompute: Whether totals follow a changed fact unless the user says otherwise. In the paper they do not.
+        contrastive_weight: The weight of TAGOP-CLO's objective in the loss, for the TAGOP reasoner. The paper has 0.1.
         threshold: The score below which the pipeline gives no answer.
         score_slope, score_shift: The calibration of the score, applied to its log-odds.
         format_version: The version of the saved format.
@@ -46,6 +49,7 @@ class L2IConfig(PortableConfig):
     def __init__(
         self,
         encoder_config: PreTrainedConfig | dict[str, Any] | None = None,
+        reasoner: str = "program",
         head_size: int = 192,
         head_attention_heads: int = 4,
         head_dropout: float = 0.1,
@@ -57,12 +61,15 @@ class L2IConfig(PortableConfig):
         nested_changes: bool = True,
         alignment: bool = True,
         abstains: bool = True,
+        recompute: bool = True,
+        contrastive_weight: float = 0.0,
         threshold: float = 0.0,
         score_slope: float = 1.0,
         score_shift: float = 0.0,
         format_version: int = FORMAT_VERSION,
         **kwargs: Any,
     ) -> None:
+        self.reasoner = reasoner
         self.head_size = head_size
         self.head_attention_heads = head_attention_heads
         self.head_dropout = head_dropout
@@ -74,7 +81,23 @@ class L2IConfig(PortableConfig):
         self.nested_changes = nested_changes
         self.alignment = alignment
         self.abstains = abstains
+        self.recompute = recompute
+        self.contrastive_weight = contrastive_weight
         self.threshold = threshold
         self.score_slope = score_slope
         self.score_shift = score_shift
         super().__init__(encoder_config, format_version, **kwargs)
+
+    def check(self) -> None:
+        """The model calls this, since `from_pretrained` changes settings after the constructor has run."""
+        if self.reasoner not in ("program", "tagop"):
+            raise ValueError(f"The reasoner must be program or tagop, not {self.reasoner!r}.")
+        if self.reasoner == "tagop" and (self.max_changes > 1 or self.nested_changes or self.abstains):
+            raise ValueError("The TAGOP reasoner needs max_changes of 0 or 1, and nested_changes and abstains off.")
+        if self.contrastive_weight and self.reasoner != "tagop":
+            raise ValueError("contrastive_weight goes with the TAGOP reasoner.")
+        for name in ("matching_layers", "decoder_layers", "max_changes", "contrastive_weight"):
+            if getattr(self, name) < 0:
+                raise ValueError(f"{name} must be 0 or more.")
+        if min(self.head_size, self.head_attention_heads) < 1 or self.head_size % self.head_attention_heads:
+            raise ValueError("head_size must be a positive multiple of head_attention_heads.")

@@ -68,6 +68,12 @@ class Encoding:
         own, starts, ends = self._by_source.get(source, ((), (), ()))
         return list(own[bisect_right(ends, start) : bisect_left(starts, end)])
 
+    def fact_positions(self, fact: Fact) -> list[int]:
+        """A number's own tokens. A cell has them only in the flat layout."""
+        if fact.source == "table":
+            return self.positions(fact.id)
+        return self.positions("q" if fact.paragraph is None else f"p{fact.paragraph}", fact.start, fact.end)
+
     @cached_property
     def span_starts(self) -> list[int]:
         return [i for i, token in enumerate(self.tokens) if token.segment.role > Role.QUESTION and token.starts_word]

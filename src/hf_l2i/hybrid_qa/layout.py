@@ -1,4 +1,7 @@
-"""What the encoder reads: the question, the table's labels without its digits, and the relevant sentences."""
+"""What the encoder reads: the question, the table's labels without its digits, and the relevant sentences.
+
+The paper's flat layout has the digits too, and as many sentences as fit.
+"""
 
 import math
 from collections import Counter
@@ -21,7 +24,7 @@ _SHARE_OF_BEST_SENTENCE = 0.45
 _MOST_CELLS = 600
 # In characters.
 _SHORT_TEXT = 480
-_OUTLINES: WeakKeyDictionary[Document, dict[int, list["Segment"]]] = WeakKeyDictionary()
+_OUTLINES: WeakKeyDictionary[Document, dict[bool, dict[int, list["Segment"]]]] = WeakKeyDictionary()
 
 
 class Role(IntEnum):
@@ -54,11 +57,11 @@ class View:
 
 
 def choose_view(
-    document: Document, question: str, length: Callable[[Segment], int], budget: int, text_budget: int
+    document: Document, question: str, length: Callable[[Segment], int], budget: int, text_budget: int, flat: bool
 ) -> View:
     """Fit a document into `budget` tokens, of which sentences take at most `text_budget`."""
     asked = frozenset(word.stem for word in document.vocabulary.read(question))
-    outline = _outline(document)
+    outline = _outline(document, flat)
     row_words = [frozenset().union(*(stems(segment.text) for segment in parts)) for parts in outline.values()]
     sentence_words = [stems(sentence.text) for sentence in document.sentences]
     # Rows share their headers, so the table counts once towards a word's frequency.
@@ -78,7 +81,7 @@ def choose_view(
         pairs = zip(document.sentences, sentence_scores, strict=True)
         sentence_scores = [score + floor * bool(sentence.facts) for sentence, score in pairs]
     sentences, spent = [], 0
-    for sentence in _ranked(document.sentences, sentence_scores, floor):
+    for sentence in _ranked(document.sentences, sentence_scores, 0 if flat else floor):
         cost = length(_sentence_segment(sentence))
         if spent + cost <= min(text_budget, budget // 2):
             sentences.append(sentence)
@@ -102,11 +105,12 @@ def choose_view(
     return View(tuple(rows), tuple(sentences), any(total > text_budget for total in lengths))
 
 
-def segments(document: Document, view: View) -> list[Segment]:
+def segments(document: Document, view: View, flat: bool) -> list[Segment]:
     """A view in reading order. Headers and sections come once, before the first row under them."""
     rows = sorted(view.rows, key=lambda row: row.index)
     sentences = sorted(view.sentences, key=lambda sentence: (sentence.paragraph, sentence.start))
-    table = [*_note_segments(document), *(segment for row in rows for segment in _outline(document)[row.index])]
+    outline = _outline(document, flat)
+    table = [*_note_segments(document), *(segment for row in rows for segment in outline[row.index])]
     return [*dict.fromkeys(table), *map(_sentence_segment, sentences)]
 
 
@@ -119,21 +123,22 @@ def _note_segments(document: Document) -> list[Segment]:
     return _cell_segments(Role.NOTE, document.table.notes[-2:])
 
 
-def _outline(document: Document) -> dict[int, list[Segment]]:
+def _outline(document: Document, flat: bool) -> dict[int, list[Segment]]:
     """Each row's segments, made once for all the questions about a document."""
-    if document not in _OUTLINES:
-        _OUTLINES[document] = {row.index: _row_segments(document, row) for row in document.table.rows}
-    return _OUTLINES[document]
+    outlines = _OUTLINES.setdefault(document, {})
+    if flat not in outlines:
+        outlines[flat] = {row.index: _row_segments(document, row, flat) for row in document.table.rows}
+    return outlines[flat]
 
 
-def _row_segments(document: Document, row: Row) -> list[Segment]:
+def _row_segments(document: Document, row: Row, flat: bool) -> list[Segment]:
     numeric = {fact.column for fact in document.cells_in_row(row.index)}
     headers = sorted({cell for path in row.headers for cell in path}, key=lambda cell: (cell.row, cell.column))
     return [
         *_cell_segments(Role.HEADER, headers),
         *_cell_segments(Role.SECTION, row.sections),
         *_cell_segments(Role.ROW_LABEL, row.cells[:1]),
-        *_cell_segments(Role.CELL, (cell for cell in row.cells[1:] if cell.column not in numeric)),
+        *_cell_segments(Role.CELL, (cell for cell in row.cells[1:] if flat or cell.column not in numeric)),
     ]
 
 

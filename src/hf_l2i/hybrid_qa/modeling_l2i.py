@@ -1,4 +1,4 @@
-"""Learning to Imagine (Li et al., 2022), with a program decoder in place of TAGOP's single operator."""
+"""Learning to Imagine (Li et al., 2022), with a program decoder or with the paper's TAGOP."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +16,7 @@ from .features import BASIC_FACT_FEATURES, BASIC_TOKEN_FEATURES, MEANINGFUL, POO
 from .layout import Role
 from .matching import MatchingBlock
 from .steps import IGNORED
+from .tagop import Reading, TagOp, contrastive_loss
 
 # The cosine between two word embeddings at which they begin to count as akin, and at which they count in full.
 _UNRELATED, _ALIKE = 0.28, 0.65
@@ -25,9 +26,10 @@ _UNRELATED, _ALIKE = 0.28, 0.65
 class L2IOutput(ModelOutput):
     """
     Args:
-        logits: [batch, steps, actions], the scores of each step's actions.
+        logits: [batch, steps, actions], the scores of each step's actions. For TAGOP, [batch, tokens], the log-odds
+            of being evidence.
         assumption_logits: [batch, tokens], the log-odds that a token is part of the assumption.
-        actions: [batch, steps], the best action of each step.
+        actions: [batch, steps], the best action of each step. For TAGOP, [batch, 1], the operator.
     """
 
     loss: torch.Tensor | None = None
@@ -48,9 +50,17 @@ class L2IForHybridQA(PortableModel):
     _supports_sdpa = True
 
     def __init__(self, config: L2IConfig) -> None:
+        config.check()
         super().__init__(config)
-        size = config.head_size
         self.encoder = AutoModel.from_config(config.encoder_config)
+        if config.reasoner == "tagop":
+            self.tagop = TagOp(config)
+        else:
+            self._add_program_heads(config)
+        self.post_init()
+
+    def _add_program_heads(self, config: L2IConfig) -> None:
+        size = config.head_size
         token_features = TOKEN_FEATURES + 1 if config.alignment else BASIC_TOKEN_FEATURES
         self.token_features = nn.Linear(token_features, self.get_input_embeddings().embedding_dim, bias=False)
         self.projection = nn.Sequential(nn.Linear(config.encoder_config.hidden_size, size), nn.LayerNorm(size))
@@ -68,7 +78,6 @@ class L2IForHybridQA(PortableModel):
         )
         self.fact_norm = nn.LayerNorm(size)
         self.decoder = ProgramDecoder(config)
-        self.post_init()
 
     @classmethod
     def from_encoder(
@@ -81,7 +90,7 @@ class L2IForHybridQA(PortableModel):
         return model
 
     def _init_weights(self, module: nn.Module) -> None:
-        if module is self.token_features:
+        if module is getattr(self, "token_features", None):
             # The pretrained encoder starts out undisturbed.
             initialization.zeros_(self.token_features.weight)
         elif isinstance(module, nn.Linear):
@@ -124,8 +133,7 @@ class L2IForHybridQA(PortableModel):
             token_features = token_features[..., :BASIC_TOKEN_FEATURES]
             fact_features = fact_features[..., :BASIC_FACT_FEATURES]
         inputs = {"inputs_embeds": embeddings + self.token_features(token_features)}
-        if getattr(self.config.encoder_config, "type_vocab_size", 0) > 1:
-            inputs["token_type_ids"] = (token_features[..., Role.NOTE : len(Role)].sum(dim=-1) > 0).long()
+        inputs |= self._token_types(token_features[..., Role.NOTE : len(Role)].sum(dim=-1) > 0)
         encoded = self.encoder(attention_mask=attention_mask, output_hidden_states=True, **inputs)
         # The lower layers still know which word a token is, and single words decide the operators.
         lower = encoded.hidden_states[:-1]
@@ -146,40 +154,89 @@ class L2IForHybridQA(PortableModel):
         match_masks = (matched.amax(dim=2) > 0) | first
         return Memory(tokens, present, part_masks, facts, clues, matched, match_masks, assumption_logits)
 
+    def tag(self, input_ids: torch.Tensor, attention_mask: torch.Tensor, roles: torch.Tensor) -> Reading:
+        """What `encode` and the decoder do, for the TAGOP reasoner."""
+        return self.tagop(self._states(input_ids, attention_mask, roles), attention_mask.bool(), roles)
+
     def forward(
         self,
         input_ids: torch.Tensor,
         attention_mask: torch.Tensor,
-        token_features: torch.Tensor,
-        fact_features: torch.Tensor,
-        fact_links: torch.Tensor,
-        previous_actions: torch.Tensor,
-        slots: torch.Tensor,
-        relations: torch.Tensor,
-        allowed_actions: torch.Tensor,
+        token_features: torch.Tensor | None = None,
+        fact_features: torch.Tensor | None = None,
+        fact_links: torch.Tensor | None = None,
+        previous_actions: torch.Tensor | None = None,
+        slots: torch.Tensor | None = None,
+        relations: torch.Tensor | None = None,
+        allowed_actions: torch.Tensor | None = None,
         labels: torch.Tensor | None = None,
         assumption_labels: torch.Tensor | None = None,
+        roles: torch.Tensor | None = None,
+        tags: torch.Tensor | None = None,
+        factual_inputs: torch.Tensor | None = None,
     ) -> L2IOutput:
-        """Score every step of given programs. The inputs come from `L2IProcessor.collate`.
+        """Score given answers. The inputs come from `QuestionDataset.collate`; the last three are the TAGOP reasoner's.
 
-        With `labels` [batch, steps], the loss is the programs' negative log-likelihood, which sums the paper's QA,
-        tagging and operator losses. `assumption_labels` [batch, tokens] add the tagger's. Both ignore -100.
+        With `labels` [batch, steps], the loss is their negative log-likelihood, which sums the paper's QA, tagging and
+        operator losses. `assumption_labels` [batch, tokens] add the assumption tagger's. Both ignore -100.
         """
         given = assumption_labels == 1 if assumption_labels is not None and self.training else None
-        memory = self.encode(input_ids, attention_mask, token_features, fact_features, fact_links, given)
-        logits, _ = self.decoder(memory, memory.tokens[:, :1], previous_actions, slots, relations, allowed_actions)
-        loss = None
+        if self.config.reasoner == "tagop":
+            [known_roles] = _given(roles)
+            output = self._score_tags(input_ids, attention_mask, known_roles, given, labels, tags, factual_inputs)
+        else:
+            features = _given(token_features, fact_features, fact_links)
+            memory = self.encode(input_ids, attention_mask, features[0], features[1], features[2], given)
+            steps = _given(previous_actions, slots, relations, allowed_actions)
+            logits, _ = self.decoder(memory, memory.tokens[:, :1], *steps)
+            output = {"logits": logits, "assumption_logits": memory.assumption_logits, "actions": logits.argmax(-1)}
+            if labels is not None:
+                output["loss"] = functional.cross_entropy(logits.transpose(1, 2), labels, reduction="sum") / len(labels)
+        if labels is not None and assumption_labels is not None and "assumption_logits" in output:
+            tagged = assumption_labels != IGNORED
+            errors = functional.binary_cross_entropy_with_logits(
+                output["assumption_logits"], (assumption_labels == 1).float(), reduction="none"
+            )
+            output["loss"] = output["loss"] + (errors * tagged).sum() / tagged.sum().clamp(min=1)
+        return L2IOutput(**output)
+
+    def _score_tags(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor,
+        roles: torch.Tensor,
+        assumption: torch.Tensor | None,
+        labels: torch.Tensor | None,
+        tags: torch.Tensor | None,
+        factual_inputs: torch.Tensor | None,
+    ) -> dict[str, torch.Tensor]:
+        states, present = self._states(input_ids, attention_mask, roles), attention_mask.bool()
+        reading = self.tagop(states, present, roles, assumption)
+        output = {"logits": reading.evidence, "actions": reading.operator.argmax(-1, keepdim=True)}
+        if reading.assumption is not None:
+            output["assumption_logits"] = reading.assumption
         if labels is not None:
-            loss = functional.cross_entropy(logits.transpose(1, 2), labels, reduction="sum") / len(labels)
-            if assumption_labels is not None:
-                tagged = assumption_labels != IGNORED
-                errors = functional.binary_cross_entropy_with_logits(
-                    memory.assumption_logits, (assumption_labels == 1).float(), reduction="none"
-                )
-                loss = loss + (errors * tagged).sum() / tagged.sum().clamp(min=1)
-        return L2IOutput(
-            loss=loss, logits=logits, assumption_logits=memory.assumption_logits, actions=logits.argmax(-1)
-        )
+            output["loss"] = self.tagop.loss(reading, labels, *_given(tags))
+            if factual_inputs is not None:
+                factual = self._states(*factual_inputs.unbind(1))
+                contrast = contrastive_loss(states, present, factual, factual_inputs[:, 1].bool())
+                output["loss"] = output["loss"] + self.config.contrastive_weight * contrast
+        return output
+
+    def _states(self, input_ids: torch.Tensor, attention_mask: torch.Tensor, roles: torch.Tensor) -> torch.Tensor:
+        """The paper's H (equation 2)."""
+        types = self._token_types(roles > Role.QUESTION)
+        return self.encoder(input_ids=input_ids, attention_mask=attention_mask, **types).last_hidden_state
+
+    def _token_types(self, in_context: torch.Tensor) -> dict[str, torch.Tensor]:
+        has_types = getattr(self.config.encoder_config, "type_vocab_size", 0) > 1
+        return {"token_type_ids": in_context.long()} if has_types else {}
+
+
+def _given(*tensors: torch.Tensor | None) -> Any:
+    if any(tensor is None for tensor in tensors):
+        raise TypeError("The batch lacks inputs that this reasoner needs; make it with QuestionDataset.collate.")
+    return tensors
 
 
 def _kinship(embeddings: torch.Tensor, meaningful: torch.Tensor, in_question: torch.Tensor) -> torch.Tensor:

@@ -59,7 +59,7 @@ class HypotheticalQAPipeline(PortablePipeline):
             if missing := sorted({"table", "question"} - set(request)):
                 raise TypeError(f"The pipeline needs a {missing[0]}.")
             question = check_question(request["question"])
-            if not isinstance(recompute := request.get("recompute", True), bool):
+            if not isinstance(recompute := request.get("recompute", self.model.config.recompute), bool):
                 raise TypeError(f"recompute must be True or False, not {recompute!r}.")
             threshold = request.get("threshold")
             thresholds.append(check_threshold(self.model.config.threshold if threshold is None else threshold))

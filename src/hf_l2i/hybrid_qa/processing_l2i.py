@@ -35,6 +35,10 @@ class Supervised:
     actions: tuple[int, ...]
     assumption: tuple[tuple[int, int], ...]
 
+    @property
+    def encoding(self) -> Encoding:
+        return self.grammar.encoding
+
 
 class L2IProcessor(ProcessorMixin):
     """
@@ -42,12 +46,22 @@ class L2IProcessor(ProcessorMixin):
         tokenizer: The encoder's tokenizer.
         max_length: The most tokens in one input.
         max_text_length: How many of them may go to sentences.
+        layout: "compact" leaves the cells' digits out. "flat" is the paper's, which the TAGOP reasoner needs.
     """
 
     tokenizer: PreTrainedTokenizerBase
 
-    def __init__(self, tokenizer: PreTrainedTokenizerBase, max_length: int = 448, max_text_length: int = 160) -> None:
+    def __init__(
+        self,
+        tokenizer: PreTrainedTokenizerBase,
+        max_length: int = 448,
+        max_text_length: int = 160,
+        layout: str = "compact",
+    ) -> None:
+        if layout not in ("compact", "flat"):
+            raise ValueError(f"The layout must be compact or flat, not {layout!r}.")
         super().__init__(tokenizer)
+        self.layout = layout
         self.max_length = max_length
         self.max_text_length = max_text_length
 
@@ -62,20 +76,31 @@ class L2IProcessor(ProcessorMixin):
     def register_for_auto_class(cls, auto_class: Any = None) -> None:
         """Nothing to do, as the code is always saved."""
 
+    def check_fits(self, config: L2IConfig) -> None:
+        if config.reasoner == "tagop" and not self._is_flat:
+            raise ValueError("The TAGOP reasoner tags the cells' own tokens, so its processor's layout must be flat.")
+        # RoBERTa keeps two positions for itself.
+        encoder = config.encoder_config
+        positions = getattr(encoder, "max_position_embeddings", -1) - 2 * ("roberta" in encoder.model_type)
+        if 0 < positions < self.max_length:
+            raise ValueError(f"The processor's max_length is past the encoder's limit of {positions} tokens.")
+
     def view(self, document: Document, question: str) -> View:
         """Choose the rows and sentences that bear on a question and fit the encoder."""
         length = len(_tokenized(self.tokenizer, question))
         if length > _LONGEST[Role.QUESTION]:
             raise ValueError(f"The question has {length} tokens, past the limit of {_LONGEST[Role.QUESTION]}.")
         budget = self.max_length - length - 4
-        view = choose_view(document, question, lambda part: len(self._pieces(part)), budget, self.max_text_length)
+        view = choose_view(
+            document, question, lambda part: len(self._pieces(part)), budget, self.max_text_length, self._is_flat
+        )
         if document.table.rows and not view.rows:
             raise ValueError(f"The table is too wide: one row and its headers exceed the limit of {budget} tokens.")
         return view
 
     def encode(self, document: Document, question: str, view: View | None = None) -> Encoding:
         view = view or self.view(document, question)
-        parts = segments(document, view)
+        parts = segments(document, view, self._is_flat)
         separator = Token(self.tokenizer.sep_token_id, _SPECIAL, 0, 0)
         tokens = [
             Token(self.tokenizer.cls_token_id, _SPECIAL, 0, 0),
@@ -94,17 +119,20 @@ class L2IProcessor(ProcessorMixin):
 
     def pad(self, encodings: Sequence[Encoding], multiple: int = 1) -> dict[str, torch.Tensor]:
         """The inputs of `L2IForHybridQA.encode`."""
-        ids = [np.array([token.id for token in encoding.tokens], np.int64) for encoding in encodings]
-        longest = max(map(len, ids))
-        tokens = min(_rounded(longest, multiple), max(longest, self.max_length))
+        batch = self._pad_ids(encodings, multiple)
+        tokens = batch["input_ids"].shape[1]
         facts = _rounded(max(len(encoding.facts) for encoding in encodings), multiple)
-        return {
-            "input_ids": _stack(ids, [tokens], self.tokenizer.pad_token_id),
-            "attention_mask": _stack([np.ones_like(row) for row in ids], [tokens]),
+        return batch | {
             "token_features": _stack(list(map(token_features, encodings)), [tokens, TOKEN_FEATURES]),
             "fact_features": _stack(list(map(fact_features, encodings)), [facts, FACT_FEATURES]),
             "fact_links": _stack(list(map(fact_links, encodings)), [facts, LINKS, tokens]),
         }
+
+    def pad_roles(self, encodings: Sequence[Encoding], multiple: int = 1) -> dict[str, torch.Tensor]:
+        """The inputs of `L2IForHybridQA.tag`."""
+        batch = self._pad_ids(encodings, multiple)
+        roles = [np.array([token.segment.role for token in encoding.tokens], np.int64) for encoding in encodings]
+        return batch | {"roles": _stack(roles, batch["input_ids"].shape[1:])}
 
     def supervise(
         self, encoding: Encoding, program: Program, assumption: Sequence[tuple[int, int]], config: L2IConfig
@@ -121,18 +149,36 @@ class L2IProcessor(ProcessorMixin):
 
     def collate(self, examples: Sequence[Supervised], pad_to_multiple_of: int = 1) -> dict[str, torch.Tensor]:
         """The inputs of `L2IForHybridQA.forward`, with labels."""
-        batch = self.pad([example.grammar.encoding for example in examples], pad_to_multiple_of)
+        batch = self.pad([example.encoding for example in examples], pad_to_multiple_of)
         _, facts, _, tokens = batch["fact_links"].shape
         space = ActionSpace([example.grammar for example in examples], facts, tokens)
         actions = [space.padded(index, example.actions) for index, example in enumerate(examples)]
         labels = _stack(actions, [_rounded(max(map(len, actions)), pad_to_multiple_of)], IGNORED)
-        tags = torch.full_like(batch["input_ids"], IGNORED)
-        for index, example in enumerate(examples):
-            tags[index, example.grammar.encoding.positions("q")] = 0
-            for start, end in example.assumption:
-                tags[index, example.grammar.encoding.positions("q", start, end)] = 1
         steps = space.inputs(dict(enumerate(example.drafts for example in examples)), labels.shape[1])
-        return batch | steps | {"labels": labels, "assumption_labels": tags}
+        return batch | steps | {"labels": labels, "assumption_labels": self.assumption_labels(examples, tokens)}
+
+    @staticmethod
+    def assumption_labels(examples: Sequence[Any], tokens: int) -> torch.Tensor:
+        """For examples with an `encoding` and an `assumption`."""
+        tags = torch.full((len(examples), tokens), IGNORED)
+        for index, example in enumerate(examples):
+            tags[index, example.encoding.positions("q")] = 0
+            for start, end in example.assumption:
+                tags[index, example.encoding.positions("q", start, end)] = 1
+        return tags
+
+    @property
+    def _is_flat(self) -> bool:
+        return self.layout == "flat"
+
+    def _pad_ids(self, encodings: Sequence[Encoding], multiple: int) -> dict[str, torch.Tensor]:
+        ids = [np.array([token.id for token in encoding.tokens], np.int64) for encoding in encodings]
+        longest = max(map(len, ids))
+        tokens = min(_rounded(longest, multiple), max(longest, self.max_length))
+        return {
+            "input_ids": _stack(ids, [tokens], self.tokenizer.pad_token_id),
+            "attention_mask": _stack([np.ones_like(row) for row in ids], [tokens]),
+        }
 
     def _tokens(self, segment: Segment) -> list[Token]:
         offset = segment.offset

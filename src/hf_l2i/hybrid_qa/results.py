@@ -46,7 +46,7 @@ def result(
         return no_answer([*warnings, str(objection)])
     baseline = None
     with suppress(ZeroDivisionError):
-        baseline = execute(replace(program, changes=()), document)
+        baseline = None if prediction.implicit else execute(replace(program, changes=()), document)
     consequences = consequence_warnings(outcome, baseline, document, prediction.query.recompute)
     return {
         "answer": _answer(outcome),

@@ -40,6 +40,7 @@ def run_card(job: Job, recipe: Recipe, name: str, scores: Mapping[str, float], r
     )
     rows = [f"| {result.dataset_name} | {result.metric_type} | {result.metric_value} |" for result in results]
     table = "\n".join(["| Validation set | Official metric | Final score (%) |", "|---|---|---|", *rows])
+    batch = recipe.batch_size * recipe.accumulation * run["processes"]
     sources = "\n".join(f"- {source}" for source in job.sources)
     origin = "were downloaded and checked" if run["downloaded"] else "came from a local folder, and were not checked"
     return f"""---
@@ -58,7 +59,7 @@ A model for the `{config.pipeline_task}` pipeline of `hf_l2i`, with {job.model.n
 
 ## Training
 
-`hf-l2i train` ran {recipe.steps:,} steps of {recipe.batch_size * run["processes"]} examples in {run["precision"]}. \
+`hf-l2i train` ran {recipe.steps:,} steps of {batch} examples in {run["precision"]}. \
 The data sets' files {origin}.
 
 {sources}

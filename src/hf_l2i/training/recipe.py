@@ -1,17 +1,13 @@
-"""Recipes: every setting of a training run, as YAML."""
+"""Recipes: every setting of a training run, checked."""
 
 import difflib
 import inspect
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import MISSING, dataclass, field, fields
-from pathlib import Path
-from typing import Any, get_origin
+from dataclasses import dataclass, field
+from typing import Any
 
-import yaml
-
-_BUNDLED = Path(__file__).parent / "recipes"
-_FORMAT_VERSION = 1
+FORMAT_VERSION = 1
 # "labelled" is TAT-HQA's own questions, "written" is questions generated from the tables, and "invented" is those
 # generated from made-up reports.
 FACTUAL_KINDS = ("arithmetic", "comparison", "lookup", "span", "written", "invented")
@@ -28,21 +24,25 @@ class Recipe:
     steps: int
     encoder_options: dict[str, Any] = field(default_factory=dict)
     model: dict[str, Any] = field(default_factory=dict)
+    first_stage: dict[str, Any] = field(default_factory=dict)
+    start_from: str = ""
     batch_size: int = 12
+    accumulation: int = 1
     encoder_learning_rate: float = 5e-5
     head_learning_rate: float = 5e-4
     warmup: float = 0.04
     weight_decay: float = 0.01
     averaged_share: float = 0.0
     freeze_embeddings: bool = True
+    freeze_encoder: bool = False
     calibrate: bool = False
     precision: str = "auto"
     checkpoint_steps: int = 500
     seed: int = 0
-    format_version: int = _FORMAT_VERSION
+    format_version: int = FORMAT_VERSION
 
     def __post_init__(self) -> None:
-        self._check_range("at least 1", 1, math.inf, "steps", "batch_size", "checkpoint_steps")
+        self._check_range("at least 1", 1, math.inf, "steps", "batch_size", "accumulation", "checkpoint_steps")
         self._check_shares("warmup", "averaged_share")
         self._check_amounts("encoder_learning_rate", "head_learning_rate", "weight_decay", "seed")
         if self.precision not in ("auto", "fp32", "bf16", "fp16"):
@@ -59,36 +59,38 @@ class Recipe:
     def _check_amounts(self, *names: str) -> None:
         self._check_range("a finite number of 0 or more", 0, 2**32 - 1, *names)
 
-    def _check_model(self, config_class: Any) -> None:
-        parameters = inspect.signature(config_class.__init__).parameters.values()
+    def _check_arguments(self, section: str, constructor: Any) -> None:
+        given, parameters = getattr(self, section), inspect.signature(constructor.__init__).parameters.values()
         kinds = {p.name: p.annotation for p in parameters if p.annotation in (int, float, bool, str)}
-        _check_keys(self.model, list(kinds), "model.")
-        self.model.update({name: _typed(f"model.{name}", value, kinds[name]) for name, value in self.model.items()})
+        check_keys(given, list(kinds), f"{section}.")
+        given.update({name: typed(f"{section}.{name}", value, kinds[name]) for name, value in given.items()})
 
 
 @dataclass(frozen=True, kw_only=True)
 class QARecipe(Recipe):
     pipeline: str = "hypothetical-qa"
     mix: dict[str, float]
+    processor: dict[str, Any] = field(default_factory=dict)
     narrowed_share: float = 0.0
     unanswerable_share: float = 0.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self._check_shares("narrowed_share", "unanswerable_share")
-        _check_keys(self.mix, KINDS, "mix.")
+        check_keys(self.mix, KINDS, "mix.")
         if not all(isinstance(weight, int | float) and 0 <= weight < math.inf for weight in self.mix.values()):
             raise ValueError("The recipe's mix must give each kind a weight of 0 or more.")
-        if self.model:
+        if self.model or self.processor:
             from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
+            from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 
-            self._check_model(L2IConfig)
+            self._check_arguments("model", L2IConfig)
+            self._check_arguments("processor", L2IProcessor)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CounterfactualRecipe(Recipe):
     pipeline: str = "counterfactual-detection"
-    start_from: str = ""
     lora_rank: int = 0
     frozen_layers: int = 0
     hard_negatives: float = 1.0
@@ -105,67 +107,17 @@ class CounterfactualRecipe(Recipe):
         if self.model:
             from hf_l2i.counterfactual.configuration_attn_cnn import AttnCNNConfig
 
-            self._check_model(AttnCNNConfig)
+            self._check_arguments("model", AttnCNNConfig)
 
 
-_RECIPES: dict[str, type[QARecipe | CounterfactualRecipe]] = {
-    kind.pipeline: kind for kind in (QARecipe, CounterfactualRecipe)
-}
-
-
-def bundled_recipes() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_BUNDLED.glob("*.yaml"))}
-
-
-def load_recipe(name_or_path: str | Path, overrides: Iterable[str] = ()) -> QARecipe | CounterfactualRecipe:
-    """Read a bundled recipe or a YAML file. An override is "KEY=VALUE", with dots for nested keys."""
-    path = bundled_recipes().get(str(name_or_path), Path(name_or_path))
-    if not path.is_file():
-        raise FileNotFoundError(
-            f"{name_or_path} is neither a file nor a bundled recipe ({', '.join(bundled_recipes())})."
-        )
-    settings = _parse(path.read_bytes(), str(path))
-    if not isinstance(settings, dict):
-        raise ValueError(f"{path} is not a recipe: it should map settings to values.")
-    for override in overrides:
-        key, equals, value = override.partition("=")
-        if not equals:
-            raise ValueError(f"--set needs KEY=VALUE, not {override!r}.")
-        section, dot, inner = key.partition(".")
-        if dot and not isinstance(settings.setdefault(section, {}), dict):
-            raise ValueError(f"The recipe's {section} has no nested settings.")
-        (settings[section] if dot else settings)[inner if dot else key] = _parse(value, f"The value of {key}")
-    version = settings.get("format_version", _FORMAT_VERSION)
-    if isinstance(version, int) and version > _FORMAT_VERSION:
-        raise ValueError(f"{path} has format version {version}, which is newer than this hf_l2i reads; upgrade it.")
-    if (kind := _RECIPES.get(str(settings.get("pipeline", QARecipe.pipeline)))) is None:
-        raise ValueError(f"The recipe's pipeline must be {' or '.join(_RECIPES)}.")
-    _check_keys(settings, [setting.name for setting in fields(kind)], "")
-    for setting in fields(kind):
-        if setting.name in settings:
-            settings[setting.name] = _typed(
-                setting.name, settings[setting.name], get_origin(setting.type) or setting.type
-            )
-        elif setting.default is MISSING and setting.default_factory is MISSING:
-            raise ValueError(f"{path} lacks the setting {setting.name}.")
-    return kind(**settings)
-
-
-def _parse(text: str | bytes, name: str) -> Any:
-    try:
-        return yaml.safe_load(text)
-    except yaml.YAMLError as error:
-        raise ValueError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from None
-
-
-def _check_keys(given: Iterable[str], known: Sequence[str], prefix: str) -> None:
+def check_keys(given: Iterable[str], known: Sequence[str], prefix: str) -> None:
     for key in given:
         if key not in known:
             nearest = difflib.get_close_matches(str(key), known, 1, cutoff=0)[0]
             raise ValueError(f"A recipe has no setting {prefix}{key}; the nearest is {prefix}{nearest}.")
 
 
-def _typed(name: str, value: Any, kind: Any) -> Any:
+def typed(name: str, value: Any, kind: Any) -> Any:
     if kind is float and type(value) in (int, str):  # YAML reads 1e-4 as a string.
         try:
             return float(value)

@@ -3,12 +3,13 @@
 import json
 import logging
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import yaml
-from transformers import set_seed
+from accelerate import PartialState
+from transformers import TrainingArguments, set_seed
 
 from hf_l2i.files import write_text
 from hf_l2i.portable.cards import stamped
@@ -16,25 +17,54 @@ from hf_l2i.portable.cards import stamped
 from .card import run_card
 from .counterfactual.job import CounterfactualJob
 from .hybrid_qa.job import QAJob
+from .job import Job
 from .processes import align_statistics
-from .recipe import CounterfactualRecipe, QARecipe, Recipe, load_recipe
+from .recipe import QARecipe, Recipe
+from .recipe_files import AnyRecipe, first_stage, load_recipe
 from .trainer import RecipeTrainer, training_arguments
 
+_FIRST_STAGE = "first_stage"
 
-def train(recipe: QARecipe | CounterfactualRecipe, output: Path, data_dir: Path | None = None) -> dict[str, Any] | None:
+logger = logging.getLogger(__name__)
+
+
+def train(recipe: AnyRecipe, output: Path, data_dir: Path | None = None) -> dict[str, Any] | None:
     """Train into `output`, resuming from its last checkpoint. The main process returns the report that it saves."""
-    _check_output(output, recipe)
-    checkpoint = _last_checkpoint(output)
     # The default of 1,024 is too few to keep the compiled bf16 kernels of every batch shape.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4096")
-    arguments = training_arguments(recipe, output)
+    _check_output(output, recipe)
+    start_from = recipe.start_from
+    if recipe.first_stage and not start_from:
+        first, folder = first_stage(recipe), output / _FIRST_STAGE
+        _check_output(folder, first)
+        if not (folder / "report.json").is_file():
+            # A fault in the second stage's data or settings should not wait for the first to end.
+            _job(recipe, data_dir, training_arguments(recipe, output))
+            logger.info("The first stage takes %d steps; first_stage.steps or start_from changes that.", first.steps)
+            _run(first, first.start_from, folder, data_dir)
+        start_from = str(folder)
+    report = _run(recipe, start_from, output, data_dir)
+    PartialState().destroy_process_group()
+    return report
+
+
+def _job(recipe: AnyRecipe, data_dir: Path | None, arguments: TrainingArguments) -> Job:
     if not arguments.should_save:
         logging.getLogger("hf_l2i").setLevel(logging.WARNING)
     set_seed(recipe.seed)
-    length = recipe.steps * recipe.batch_size * arguments.world_size
+    length = recipe.steps * recipe.batch_size * recipe.accumulation * arguments.world_size
     job = (
         QAJob(recipe, data_dir, length) if isinstance(recipe, QARecipe) else CounterfactualJob(recipe, data_dir, length)
     )
+    if recipe.freeze_encoder:
+        job.model.encoder.requires_grad_(False)
+    return job
+
+
+def _run(recipe: AnyRecipe, start_from: str, output: Path, data_dir: Path | None) -> dict[str, Any] | None:
+    checkpoint = _last_checkpoint(output)
+    arguments = training_arguments(recipe, output)
+    job = _job(replace(recipe, start_from=start_from), data_dir, arguments)
 
     # No process may write before all have looked at the folder.
     arguments.distributed_state.wait_for_everyone()
@@ -62,7 +92,6 @@ def train(recipe: QARecipe | CounterfactualRecipe, output: Path, data_dir: Path 
         report = run | job.report() | {"validation_sizes": sizes, "validation": scores}
         write_text(output / "report.json", json.dumps(report, indent=2) + "\n")
     trainer.accelerator.wait_for_everyone()
-    trainer.accelerator.end_training()
     return report
 
 
@@ -72,7 +101,7 @@ def _check_output(output: Path, recipe: Recipe) -> None:
             raise ValueError(
                 f"{output} holds a run with other settings; give the same ones to resume, or a new folder."
             )
-    elif output.exists() and (not output.is_dir() or any(output.iterdir())):
+    elif output.exists() and (not output.is_dir() or any(path.name != _FIRST_STAGE for path in output.iterdir())):
         raise ValueError(f"{output} already exists and is not a training run; give a new or empty folder.")
 
 

@@ -79,6 +79,7 @@ def training_arguments(recipe: Recipe, output: Path) -> TrainingArguments:
         output_dir=str(output),
         max_steps=recipe.steps,
         per_device_train_batch_size=recipe.batch_size,
+        gradient_accumulation_steps=recipe.accumulation,
         learning_rate=recipe.encoder_learning_rate,
         warmup_steps=round(recipe.warmup * recipe.steps),
         bf16=precision == "bf16",

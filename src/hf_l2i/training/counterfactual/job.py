@@ -10,7 +10,6 @@ from hf_l2i.counterfactual.finding import Finding, find
 from hf_l2i.counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
 from hf_l2i.data import load_splits
 from hf_l2i.encoders import fetching, load_tokenizer
-from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_detection, score_spans
 from hf_l2i.semeval import official_offsets
 
@@ -18,6 +17,7 @@ from ..calibration import platt
 from ..job import Job
 from ..processes import shared_out
 from ..recipe import CounterfactualRecipe
+from ..transfer import transfer
 from .adapters import adapt, merge
 from .collator import SentenceCollator
 from .examples import EVERYDAY, from_records, read_marked
@@ -114,14 +114,5 @@ def _start(recipe: CounterfactualRecipe) -> tuple[AttnCNNForCounterfactual, Any]
         model = AttnCNNForCounterfactual.from_encoder(recipe.encoder, recipe.encoder_options, **recipe.model)
         tokenizer = load_tokenizer(recipe.encoder)
     if recipe.start_from:
-        # The paper's transfer: the base architecture carries over, and so does any head that both models have.
-        earlier, tokenizer = load_model(recipe.pipeline, recipe.start_from)
-        weights = earlier.state_dict()
-        shapes = [
-            {name: tensor.shape for name, tensor in state.items() if not name.split(".")[0].endswith("_head")}
-            for state in (weights, model.state_dict())
-        ]
-        if shapes[0] != shapes[1]:
-            raise ValueError(f"{recipe.start_from} has another encoder or base architecture than the recipe's.")
-        model.load_state_dict(weights, strict=False)
+        tokenizer = transfer(model, recipe.start_from)
     return model, tokenizer

@@ -60,7 +60,7 @@ def hypothetical_example(record: Record, factual: Example) -> Example:
             for node in answers:
                 program = replace(factual.program, answer=node, scale=scale, changes=changes)
                 if reproduces(program, document, record, recompute):
-                    return Example(document, question, program, ((start, end),))
+                    return Example(document, question, program, ((start, end),), record["factual_question"])
     raise Skipped("no change to the factual question's operands gives the answer")
 
 

@@ -11,7 +11,7 @@ from transformers import EvalPrediction
 
 from hf_l2i.hybrid_qa.grammar import Unreachable
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
-from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor, Supervised
+from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.hybrid_qa.steps import IGNORED
 from hf_l2i.metrics import score_answers
 from hf_l2i.prediction import predict_records
@@ -20,12 +20,12 @@ from ..labelled_rows import Rows, are_own
 from ..processes import shared_out
 from .labels import build_labels
 from .own_rows import read_records
-from .supervision import supervise
+from .supervision import Lesson, collate, supervise
 
 logger = logging.getLogger(__name__)
 
 
-class QuestionDataset(Dataset[Supervised]):
+class QuestionDataset(Dataset[Lesson]):
     """The questions for which a program was found. A warning counts the others.
 
     Args:
@@ -38,11 +38,12 @@ class QuestionDataset(Dataset[Supervised]):
     """
 
     def __init__(self, rows: Rows, model: L2IForHybridQA, processor: L2IProcessor) -> None:
+        processor.check_fits(model.config)
         self._model, self._processor = model, processor
         self._records = read_records(rows)
         labels = build_labels(self._records)
         self.skipped = [(record["question"], reason) for record, reason in labels.skipped]
-        self._examples: list[Supervised] = []
+        self._examples: list[Lesson] = []
         for _, example in labels.examples:
             try:
                 self._examples.append(supervise(example, processor, model.config))
@@ -60,18 +61,19 @@ class QuestionDataset(Dataset[Supervised]):
     def __len__(self) -> int:
         return len(self._examples)
 
-    def __getitem__(self, index: int) -> Supervised:
+    def __getitem__(self, index: int) -> Lesson:
         return self._examples[index]
 
-    def collate(self, examples: Sequence[Supervised]) -> dict[str, torch.Tensor]:
+    def collate(self, examples: Sequence[Lesson]) -> dict[str, torch.Tensor]:
         """`Trainer`'s `data_collator`."""
-        return self._processor.collate(examples)
+        return collate(examples, self._processor)
 
     def compute_metrics(self, prediction: EvalPrediction) -> dict[str, float]:
         """`Trainer`'s, when this is its `eval_dataset`.
 
         `exact_match` and `f1` are the official scores of the model's answers to all `count` questions, the skipped ones
-        too. `program_accuracy` is the share of the labelled ones whose every step the network ranks first.
+        too. `program_accuracy` is the share of the labelled ones whose every step the network ranks first; the
+        TAGOP reasoner has none.
         """
         labels, actions = prediction.label_ids[0], prediction.predictions[-1]
         if not are_own((labels != IGNORED).sum(axis=1).tolist(), [len(example.actions) for example in self._examples]):
@@ -80,7 +82,7 @@ class QuestionDataset(Dataset[Supervised]):
         scores: Mapping[str, Any] = score_answers(
             [{"answer": a, "scale": scale} for a, scale in answers], self._records
         )
-        right = ((actions == labels) | (labels == IGNORED)).all(axis=1)
-        return {name: scores[name] for name in ("exact_match", "f1", "count")} | {
-            "program_accuracy": 100 * float(right.mean())
-        }
+        metrics = {name: scores[name] for name in ("exact_match", "f1", "count")}
+        if self._model.config.reasoner == "program":
+            metrics["program_accuracy"] = 100 * float(((actions == labels) | (labels == IGNORED)).all(axis=1).mean())
+        return metrics

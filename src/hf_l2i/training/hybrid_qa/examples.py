@@ -19,6 +19,14 @@ class Example:
     question: str
     program: Program
     assumption: tuple[tuple[int, int], ...] = ()
+    # The data set's question that a hypothetical one was made from.
+    made_from: str = ""
+
+    @property
+    def factual(self) -> str:
+        """The question without its assumption."""
+        kept = (c for i, c in enumerate(self.question) if not any(start <= i < end for start, end in self.assumption))
+        return self.made_from or "".join(kept)
 
 
 class Skipped(Exception):

@@ -9,7 +9,7 @@ from torch.utils.data import Dataset
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 from hf_l2i.hybrid_qa.grammar import Unreachable
-from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor, Supervised
+from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.hybrid_qa.programs import Call, Op, Span, walk
 
 from ..recipe import FACTUAL_KINDS, KINDS
@@ -17,7 +17,7 @@ from .examples import Example
 from .generation.charts import Chart
 from .generation.composing import Request, compose
 from .generation.reports import draw_report
-from .supervision import supervise
+from .supervision import Lesson, supervise
 
 _BATCHES_A_POOL = 40
 _ATTEMPTS = 200
@@ -36,7 +36,7 @@ def kind_of(example: Example) -> str:
     return "lookup" if ops <= {Op.SPANS} else "arithmetic"
 
 
-class TrainingStream(Dataset[Supervised]):
+class TrainingStream(Dataset[Lesson]):
     """Examples to be read in order, with each run of `batch_size` of similar length.
 
     An example depends only on its index and the seed, so a resumed run sees what an unbroken one would.
@@ -88,17 +88,17 @@ class TrainingStream(Dataset[Supervised]):
     def __len__(self) -> int:
         return self.length
 
-    def __getitem__(self, index: int) -> Supervised:
+    def __getitem__(self, index: int) -> Lesson:
         if not 0 <= index < self.length:
             raise IndexError(index)
         pool, place = divmod(index, self.pool_size)
         return self._pool(pool)[place]
 
-    def _make_pool(self, pool: int) -> list[Supervised]:
+    def _make_pool(self, pool: int) -> list[Lesson]:
         rng = random.Random(f"{self.seed} pool {pool}")
         drawn = [self._draw(kind, pool * count + i, rng) for kind, count in self.counts.items() for i in range(count)]
         # The noise keeps a batch from being all of one kind.
-        drawn.sort(key=lambda example: len(example.grammar.encoding.tokens) * rng.uniform(0.97, 1.03))
+        drawn.sort(key=lambda example: len(example.encoding.tokens) * rng.uniform(0.97, 1.03))
         batches = [drawn[start : start + self.batch_size] for start in range(0, len(drawn), self.batch_size)]
         rng.shuffle(batches)
         return [example for batch in batches for example in batch]
@@ -107,10 +107,11 @@ class TrainingStream(Dataset[Supervised]):
         source = self.sources[_source(kind)]
         return random.Random(f"{self.seed} {kind} {epoch}").sample(source, len(source))
 
-    def _draw(self, kind: str, position: int, rng: random.Random) -> Supervised:
+    def _draw(self, kind: str, position: int, rng: random.Random) -> Lesson:
         generated = _source(kind) in ("written", "invented")
         request = Request(
-            self.config.max_changes if kind != _source(kind) else 0,
+            # Plain TAGOP makes no change itself, but is still asked what-if questions.
+            max(self.config.max_changes, self.config.reasoner == "tagop") if kind != _source(kind) else 0,
             self.config.nested_changes,
             unanswerable=generated and rng.random() < self.unanswerable_share,
         )

@@ -1,6 +1,10 @@
 """Encodes an example with the rows and sentences that its program needs."""
 
 import random
+from collections.abc import Sequence
+from typing import Any
+
+import torch
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 from hf_l2i.hybrid_qa.documents import Document, Sentence
@@ -12,17 +16,28 @@ from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor, Supervised
 from hf_l2i.hybrid_qa.programs import Span, leaves
 from hf_l2i.hybrid_qa.tables import Row
 
+from . import tagop_labels
 from .examples import Example
+
+Lesson = Supervised | tagop_labels.Tagged
 
 
 def supervise(
     example: Example, processor: L2IProcessor, config: L2IConfig, narrowing: random.Random | None = None
-) -> Supervised:
+) -> Lesson:
     """With `narrowing`, only a few distractors stay. Raises `Unreachable`, or `ValueError` for an input too long."""
     encoding = processor.encode(example.document, example.question, _view(example, processor, narrowing))
     if len(encoding.tokens) > processor.max_length:
         raise Unreachable("needs more than the encoder's length")
+    if config.reasoner == "tagop":
+        return tagop_labels.tag(example, encoding, processor, config)
     return processor.supervise(encoding, example.program, example.assumption, config)
+
+
+def collate(lessons: Sequence[Any], processor: L2IProcessor, pad_to_multiple_of: int = 1) -> dict[str, torch.Tensor]:
+    if isinstance(lessons[0], Supervised):
+        return processor.collate(lessons, pad_to_multiple_of)
+    return tagop_labels.collate(lessons, processor, pad_to_multiple_of)
 
 
 def _view(example: Example, processor: L2IProcessor, rng: random.Random | None) -> View:

@@ -77,6 +77,7 @@ class _Composer:
             raise Unwordable("the family did not come up")
         example, lacking = self.script.finish(self._typed(text), self.chart.document, program)
         execute(example.program, example.document)
+        example = replace(example, made_from=self.base.question) if self.base else example
         return self._without_answer(example, lacking) if self.request.unanswerable else example
 
     def _factual(self, question: Question) -> str:

@@ -1,0 +1,52 @@
+"""Each run's recipe, and the settings that fit it to two CPU cores."""
+
+import shlex
+import subprocess
+import sys
+
+_SMALL = [
+    "encoder=cross-encoder/ms-marco-MiniLM-L6-v2",
+    "encoder_options={hidden_dropout_prob: 0, attention_probs_dropout_prob: 0}",
+    "freeze_embeddings=true",
+    "encoder_learning_rate=1e-4",
+    "head_learning_rate=5e-4",
+    "checkpoint_steps=2500",
+]
+_QUESTIONS = [
+    *_SMALL,
+    "model.head_size=192",
+    "model.head_attention_heads=4",
+    "processor={layout: flat, max_length: 384, max_text_length: 160}",
+    "batch_size=12",
+    "accumulation=1",
+    "narrowed_share=0.8",
+    "steps=1500",
+    "first_stage.steps=7500",
+    "first_stage.encoder_learning_rate=1.5e-4",
+]
+_SHARED_STAGE = [*_QUESTIONS, "start_from={runs}/tagop/first_stage"]
+_DETECTION = [*_SMALL, "steps=2200"]
+_SPANS = [*_SMALL, "steps=2000"]
+
+RUNS = {
+    "tagop": ("tagop", _QUESTIONS),
+    "tagop-clo": ("tagop-clo", _SHARED_STAGE),
+    "l2i-paper": ("l2i-paper", _SHARED_STAGE),
+    "l2i-t": ("l2i-t", _SHARED_STAGE),
+    "no-matching": ("l2i-paper", [*_SHARED_STAGE, "model.matching_layers=0"]),
+    "cnrl-detection": ("cnrl-detection", _DETECTION),
+    "cnrl-spans": ("cnrl-spans", [*_SPANS, "start_from={runs}/cnrl-detection"]),
+    "no-cnn-detection": ("cnrl-detection", [*_DETECTION, "model.attention_cnn=false"]),
+    "no-cnn-spans": ("cnrl-spans", [*_SPANS, "model.attention_cnn=false", "start_from={runs}/no-cnn-detection"]),
+    "no-transfer": ("cnrl-spans", [*_SPANS, "first_stage={}"]),
+}
+
+
+def train(name, data_dir, runs_dir):
+    if (runs_dir / name / "report.json").is_file():
+        return
+    recipe, settings = RUNS[name]
+    command = ["train", recipe, "--output", str(runs_dir / name), "--data-dir", str(data_dir)]
+    command += [part for setting in settings for part in ("--set", setting.replace("{runs}", str(runs_dir)))]
+    print("hf-l2i", shlex.join(command), file=sys.stderr)
+    subprocess.run([sys.executable, "-m", "hf_l2i", *command], check=True, stdout=sys.stderr)
