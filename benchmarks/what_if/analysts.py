@@ -29,7 +29,7 @@ def is_right(result, case):
 
 
 def measure(qa, splits):
-    for name in ("seen", "unseen"):
+    for name in ("seen", "studied", "unseen"):
         cases, requests = zip(*read_cases(name), strict=True)
         pairs = list(zip(qa(requests), cases, strict=True))
         yield f"Analyst cases, {name}: right", [is_right(*pair) for pair in pairs]

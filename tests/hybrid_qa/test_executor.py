@@ -228,3 +228,10 @@ def test_every_numeric_answer_equals_its_formula(node, scale, magnitudes, change
     assert_equals_formula(outcome.answer, outcome.formula)
     for change in outcome.changes:
         assert float(evaluate_formula(change.new.formula)) == pytest.approx(float(change.new.value))
+
+
+def test_a_reported_value_gives_the_assumptions_effect():
+    change = Change(PADDLES_24, (call(Op.PERCENT_INC, premise("10%")),))
+    outcome = run(call(Op.CHANGE_RATIO, TOTAL_24, call(Op.REPORTED, TOTAL_24)), "percent", changes=[change])
+    assert (outcome.answer, outcome.formula, outcome.evidence) == (2, "(1530 - 1500) / 1500 * 100", (TOTAL_24,))
+    assert outcome.named_formula.count(", as reported]") == 2

@@ -244,3 +244,13 @@ def test_a_quarter_adds_its_months():
 def test_a_balance_per_the_bank_is_an_amount():
     text = "|May|June\nBalance per bank statement|4,127|3,861\nDeposits in transit|513|247\nTotal|4,640|4,108"
     assert after(text, ("Balance per bank statement@May", 4227)) == {"Total@May": 4740}
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_total_under_any_name_is_left_out_of_comparisons(turned):
+    rows = [["", "Bar", "Shop"], ["Apr", "412", "137"], ["May", "538", "191"], ["Jun", "467", "226"]]
+    rows.append(["Season", "1,417", "554"])
+    document = Document(list(zip(*rows, strict=True)) if turned else rows)
+    group = call(Op.ROW if turned else Op.COLUMN, document.cells[0])
+    assert execute(Program(call(Op.LARGEST, group)), document).answer == ("May",)
+    assert execute(Program(call(Op.SUM, group)), document).answer == 1417

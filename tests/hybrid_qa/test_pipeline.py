@@ -26,6 +26,7 @@ CASES = [
         1850,
         "thousand",
     ),
+    ("If paddles in 2024 rose by 10%, what is the impact on total revenue in 2024?", 30, "thousand"),
     ("What was the change in total revenue from 2022 to 2023?", 650, "thousand"),
     ("How much was advertising in 2023?", 0.1, "million"),
 ]

@@ -143,3 +143,27 @@ def test_warns_of_a_dependent_row_with_no_formula(processor, label, cells, asked
     document = Document([*TABLE, [label, *cells]])
     program = Program(document.cells[-3] if asked else KAYAKS_24, changes=(SWAP_KAYAKS,))
     assert warning in shown(processor, (program, 1), document=document)["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer", "baseline"),
+    [("the difference between 2024 and 2023", 100, 200), ("the change from 2023 to 2024", -100, 200)],
+)
+def test_a_difference_without_a_direction_is_never_negative(processor, asked, answer, baseline):
+    query = Query(processor.encode(DOCUMENT, f"What is {asked} if it was 900?"))
+    change = Change(KAYAKS_24, (call(Op.SWAP, query.encoding.facts[-1]),))
+    program = Program(call(Op.DIFFERENCE, KAYAKS_24, KAYAKS_23), changes=(change,))
+    found = result(choose(query, [Candidate(program, 1)], frozenset()), 1)
+    assert (found["answer"], found["baseline"]) == (answer, baseline)
+
+
+@pytest.mark.parametrize(("chance", "answer"), [(0.5, 900), (0.7, 1000)])
+def test_a_close_call_goes_to_the_program_that_uses_the_change(processor, chance, answer):
+    query = Query(processor.encode(DOCUMENT, "What were kayaks if they were 900?"))
+    changes = (Change(KAYAKS_24, (call(Op.SWAP, query.encoding.facts[-1]),)),)
+    candidates = [
+        Candidate(Program(KAYAKS_23, changes=changes), chance),
+        Candidate(Program(KAYAKS_24, changes=changes), 0.3),
+    ]
+    found = choose(query, candidates, frozenset())
+    assert (found.outcome.answer, found.probability) == (answer, 0.3 if answer == 900 else chance)

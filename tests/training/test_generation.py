@@ -6,6 +6,7 @@ import pytest
 from samples import DOCUMENT, KAYAKS_23, KAYAKS_24
 
 from hf_l2i import L2IConfig
+from hf_l2i.hybrid_qa.documents import Document
 from hf_l2i.hybrid_qa.executor import execute
 from hf_l2i.hybrid_qa.facts import Fact
 from hf_l2i.hybrid_qa.programs import DERIVING_OPERATORS, Call, Op, Program, call, leaves, walk
@@ -72,7 +73,7 @@ def test_assumptions_vary(invented):
     causes = Counter(execute(example.program, example.document).changes[-1].cause for example in invented)
     assert causes["recomputed"] > len(invented) / 2
     operators = {node.op for example in invented for node in walk(example.program.answer) if isinstance(node, Call)}
-    assert operators >= {Op.RATIO, Op.TIMES, Op.SUM, Op.AVERAGE, Op.LARGEST, Op.ABOVE, Op.COUNT}
+    assert operators >= {Op.RATIO, Op.TIMES, Op.SUM, Op.AVERAGE, Op.LARGEST, Op.ABOVE, Op.COUNT, Op.REPORTED}
 
 
 def test_generated_examples_are_in_the_grammar(invented, processor):
@@ -119,9 +120,15 @@ def test_the_stream_depends_only_on_the_index_and_the_seed(processor):
     def read(seed, indices):
         mix = {"imagined_arithmetic": 1, "imagined_invented": 1, "span": 1}
         stream = TrainingStream([BASE], processor, L2IConfig(), mix, 200, 2, 0.5, 0.1, seed)
-        return {index: stream[index].grammar.encoding.question for index in indices}
+        return {index: stream[index].encoding.question for index in indices}
 
     whole = read(0, range(200))
     assert len(set(whole.values())) > 150
     assert read(0, [170]) == {170: whole[170]}
     assert read(1, [170]) != {170: whole[170]}
+
+
+def test_a_cost_in_parentheses_is_deducted_by_its_size():
+    chart = Chart(Document([["", "2024"], ["Fees", "900"], ["Refunds", "(200)"]]))
+    examples = [e for e in draws(300, chart, max_changes=0) if getattr(e.program.answer, "op", None) == Op.DIFFERENCE]
+    assert {abs(execute(example.program, example.document).answer) for example in examples} == {700}

@@ -1,5 +1,6 @@
 """The commands, but for those of asking.py and tasks.py. Each imports the heavy libraries only after its checks."""
 
+import gc
 import json
 import logging
 import os
@@ -138,6 +139,8 @@ def train(arguments: Namespace) -> None:
     from hf_l2i.training.run import train as run
 
     start_datasets()
+    # Each full collection walks every labelled document, and by default they come several times a minute.
+    gc.set_threshold(50_000)
     # Trainer prints its progress to stdout, which is for results.
     with redirect_stdout(sys.stderr):
         report = run(recipe, arguments.output, arguments.data_dir)

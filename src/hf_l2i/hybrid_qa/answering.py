@@ -11,9 +11,10 @@ from ..portable.batching import by_length
 from ..portable.portable_model import evaluating
 from .configuration_l2i import L2IConfig
 from .encoding import Encoding
-from .executor import Outcome, execute
+from .executor import Outcome
 from .facts import Fact
 from .grammar import Grammar
+from .hindsight import plausibility, run
 from .modeling_l2i import L2IForHybridQA
 from .processing_l2i import L2IProcessor
 from .programs import Change, Program, ProgramError
@@ -78,10 +79,10 @@ def predict(
     lengths = [len(query.encoding.tokens) for query in queries]
     found: dict[int, Prediction] = {}
     bar = tqdm(desc="Answering", total=len(queries), unit="question", disable=None if progress else True)
-    run = _tag_batch if model.config.reasoner == "tagop" else _search_batch
+    answer = _tag_batch if model.config.reasoner == "tagop" else _search_batch
     with bar, evaluating(model):
         for batch in by_length(lengths, batch_size, _TOKENS_A_QUESTION):
-            found.update(zip(batch, run(model, processor, [queries[i] for i in batch]), strict=True))
+            found.update(zip(batch, answer(model, processor, [queries[i] for i in batch]), strict=True))
             bar.update(len(batch))
     return [found[index] for index in range(len(queries))]
 
@@ -120,7 +121,7 @@ def choose(query: Query, candidates: list[Candidate], assumption: frozenset[int]
         if query.changes is not None:
             candidate = replace(candidate, program=replace(candidate.program, changes=query.changes))
         try:
-            outcome = execute(candidate.program, query.encoding.document, query.recompute)
+            program, outcome = run(candidate.program, query.encoding, query.recompute)
         except ZeroDivisionError as error:
             # The next best program would answer some other question.
             if not agreeing and not objection:
@@ -129,8 +130,8 @@ def choose(query: Query, candidates: list[Candidate], assumption: frozenset[int]
         except ProgramError:
             continue
         if any(not isinstance(item, Fact) or item.source != "question" for item in outcome.evidence):
-            agreeing[outcome.answer, outcome.scale].append((candidate, outcome))
-    best = max(agreeing.values(), key=lambda group: sum(candidate.probability for candidate, _ in group), default=[])
+            agreeing[outcome.answer, outcome.scale].append((Candidate(program, candidate.probability), outcome))
+    best = max(agreeing.values(), key=lambda group: sum(c.probability * plausibility(o) for c, o in group), default=[])
     probability = min(1.0, sum(candidate.probability for candidate, _ in best))
     lacking = [(absent, candidate.probability) for candidate in candidates if (absent := candidate.program.absent)]
     if sum(chance for _, chance in lacking) > probability:

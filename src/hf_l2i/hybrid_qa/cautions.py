@@ -12,7 +12,9 @@ from .quantities import is_year, unreadable_number
 from .words import stems, years
 
 _UNSURE = 0.5
-_QUALIFIED = re.compile(r"\ba (?:loss|deficit) of [$€£]?[\d,.]*\d|[\d,.]+ (?:cents?|pence)\b", re.IGNORECASE)
+_QUALIFIED = re.compile(
+    r"\b(?:a (?:loss|deficit) of|negative) [$€£]?[\d,.]*\d|[\d,.]+ (?:cents?|pence)\b", re.IGNORECASE
+)
 
 
 def objection_to(prediction: Prediction, score: float, threshold: float) -> str | None:

@@ -23,8 +23,6 @@ class L2IConfig(PortableConfig):
         max_changes: The most facts that one assumption may change. The paper has 1, and plain TAGOP 0.
         nested_changes: Whether a change may take several steps or none, refer to other facts, and apply to a whole row
             or column. The paper's may not.
-        alignment: Whether the network is told which words are akin to a label, how near each number of the question
-            is to a fact's name, and which cells follow from which.
         abstains: Whether the network may say that the question names something which the document lacks.
         recompute: Whether totals follow a changed fact unless the user says otherwise. In the paper they do not.
         contrastive_weight: The weight of TAGOP-CLO's objective in the loss, for the TAGOP reasoner. The paper has 0.1.
@@ -59,7 +57,6 @@ class L2IConfig(PortableConfig):
         decoder_layers: int = 2,
         max_changes: int = 4,
         nested_changes: bool = True,
-        alignment: bool = True,
         abstains: bool = True,
         recompute: bool = True,
         contrastive_weight: float = 0.0,
@@ -79,7 +76,6 @@ class L2IConfig(PortableConfig):
         self.decoder_layers = decoder_layers
         self.max_changes = max_changes
         self.nested_changes = nested_changes
-        self.alignment = alignment
         self.abstains = abstains
         self.recompute = recompute
         self.contrastive_weight = contrastive_weight

@@ -6,24 +6,18 @@ import torch
 from torch import nn
 
 from .configuration_l2i import L2IConfig
-from .features import BASIC_FACT_FEATURES, FACT_FEATURES
+from .features import FACT_FEATURES
 from .grammar import SYMBOLS, Slot
 from .matching import MASKED, MultiHead
 from .programs import DERIVING_OPERATORS
-from .standing import BASIC_RELATIONS, RELATIONS, UPCOMING
+from .standing import RELATIONS, UPCOMING
 
 # Clues lie between 0 and 1, so their gates need a head start on the dot products.
 _GATE_GAIN = 3.0
-
-
-def match_kinds(config: L2IConfig) -> int:
-    """The question's words may name a fact's row, name its column, or be akin to either."""
-    return 2 + config.alignment
-
-
-def clue_count(config: L2IConfig) -> int:
-    """The processor's features, and each kind of match in the assumption and in the rest of the question."""
-    return (FACT_FEATURES if config.alignment else BASIC_FACT_FEATURES) + 2 * match_kinds(config)
+# The question's words may name a fact's row, name its column, or be akin to either.
+MATCH_KINDS = 3
+# The processor's features, and each kind of match in the assumption and in the rest of the question.
+CLUES = FACT_FEATURES + 2 * MATCH_KINDS
 
 
 class Memory(NamedTuple):
@@ -33,9 +27,9 @@ class Memory(NamedTuple):
     token_mask: torch.Tensor  # [tokens]
     part_masks: torch.Tensor  # [2, tokens]: the factual question, and the assumption
     facts: torch.Tensor  # [facts, size]
-    fact_clues: torch.Tensor  # [facts, clue_count]
-    fact_matches: torch.Tensor  # [match_kinds, facts, tokens]
-    match_masks: torch.Tensor  # [match_kinds, tokens]: those that match any fact, and the first
+    fact_clues: torch.Tensor  # [facts, CLUES]
+    fact_matches: torch.Tensor  # [MATCH_KINDS, facts, tokens]
+    match_masks: torch.Tensor  # [MATCH_KINDS, tokens]: those that match any fact, and the first
     assumption_logits: torch.Tensor  # [tokens]
 
 
@@ -45,23 +39,22 @@ class FactPointer(nn.Module):
     def __init__(self, config: L2IConfig) -> None:
         super().__init__()
         size = config.head_size
-        self.gate_counts = [clue_count(config), RELATIONS if config.alignment else BASIC_RELATIONS, match_kinds(config)]
+        self.gate_counts = [CLUES, RELATIONS, MATCH_KINDS]
         self.query = nn.Linear(size, size)
-        self.focus = nn.Linear(size, match_kinds(config) * size)
+        self.focus = nn.Linear(size, MATCH_KINDS * size)
         self.gates = nn.Linear(size, sum(self.gate_counts))
 
     def forward(self, states: torch.Tensor, memory: Memory, relations: torch.Tensor) -> torch.Tensor:
         """states [batch, steps, size]; relations [batch, steps, facts, RELATIONS]; gives [batch, steps, facts]."""
         temperature = states.shape[-1] ** 0.5
-        kinds = self.gate_counts[2]
-        queries = self.focus(states).unflatten(-1, (kinds, -1)).transpose(1, 2).flatten(1, 2)
-        focus = (queries @ memory.tokens.transpose(1, 2) / temperature).unflatten(1, (kinds, -1))
+        queries = self.focus(states).unflatten(-1, (MATCH_KINDS, -1)).transpose(1, 2).flatten(1, 2)
+        focus = (queries @ memory.tokens.transpose(1, 2) / temperature).unflatten(1, (MATCH_KINDS, -1))
         focus = (focus + ~memory.match_masks[:, :, None] * MASKED).softmax(dim=-1).to(memory.fact_matches.dtype)
         named = (focus @ memory.fact_matches.transpose(2, 3)).permute(0, 2, 3, 1)
         clue_gates, relation_gates, name_gates = self.gates(states).split(self.gate_counts, dim=-1)
         gated = (
             clue_gates @ memory.fact_clues.transpose(1, 2)
-            + (relations[..., : self.gate_counts[1]] * relation_gates[:, :, None]).sum(dim=-1)
+            + (relations * relation_gates[:, :, None]).sum(dim=-1)
             + (named * (1 + name_gates[:, :, None])).sum(dim=-1) * _GATE_GAIN
         )
         return self.query(states) @ memory.facts.transpose(1, 2) / temperature + gated
@@ -92,7 +85,7 @@ class ProgramDecoder(nn.Module):
         self.slots = nn.ModuleList(nn.Embedding(count, size) for count in (len(Slot), len(SYMBOLS), 4))
         self.symbol_norm = nn.LayerNorm(size)
         self.slot_norm = nn.LayerNorm(size)
-        self.progress = nn.Linear(size + RELATIONS, size) if config.alignment else None
+        self.progress = nn.Linear(size + RELATIONS, size)
         self.dropout = nn.Dropout(config.head_dropout)
         self.history = nn.GRU(size, size, batch_first=True)
         self.state_norm = nn.LayerNorm(size)
@@ -123,11 +116,10 @@ class ProgramDecoder(nn.Module):
         actions = torch.cat([symbols, memory.facts, memory.tokens], dim=1)
         previous = actions.gather(1, previous_actions[..., None].expand(-1, -1, size))
         expected = self.slot_norm(sum(table(slots[..., index]) for index, table in enumerate(self.slots)))
-        if self.progress is not None:
-            # The next number's own context tells its operator and its target, and no next number tells when to stop.
-            relations = relations.to(memory.facts.dtype)
-            upcoming = relations[..., UPCOMING] @ memory.facts
-            expected = expected + self.progress(torch.cat([upcoming, relations.amax(dim=2)], dim=-1))
+        # The next number's own context tells its operator and its target, and no next number tells when to stop.
+        relations = relations.to(memory.facts.dtype)
+        upcoming = relations[..., UPCOMING] @ memory.facts
+        expected = expected + self.progress(torch.cat([upcoming, relations.amax(dim=2)], dim=-1))
         inputs = self.dropout(previous + expected)
         history, state = self.history(inputs.reshape(batch * drafts, -1, size), state.reshape(1, -1, size).contiguous())
         states = self.state_norm(history.reshape(batch, -1, size) + expected / 2)

@@ -70,7 +70,7 @@ class Document:
     def row_of(self, fact: Fact) -> list[Fact]:
         """The cells of a fact's row that compare with it: its periods if it has several; no totals or changes."""
         peers = _comparable(fact, self._by_row[fact.row_index])
-        peers = [peer for peer in peers if peer.in_derived_column == fact.in_derived_column]
+        peers = [peer for peer in peers if self._is_derived(peer) == self._is_derived(fact)]
         periods = [peer for peer in peers if peer.measure == fact.measure]
         return periods if len(periods) > 1 else peers
 
@@ -79,16 +79,22 @@ class Document:
         return [
             peer
             for peer in _comparable(fact, self._by_column[fact.column])
-            if peer is fact or (peer.row and not peer.row.is_total and peer.header_path == fact.header_path)
+            if peer is fact or (not self._is_total(peer) and peer.header_path == fact.header_path)
         ]
 
     def section_of(self, fact: Fact) -> list[Fact]:
         """As `column_of`, within the fact's section and between the totals around it."""
-        totals = [peer.row.index for peer in self._by_column[fact.column] if peer.row and peer.row.is_total]
+        totals = [peer.row_index or 0 for peer in self._by_column[fact.column] if self._is_total(peer)]
         here = fact.row_index or 0
         above = max((index for index in totals if index < here), default=-1)
         below = min((index for index in totals if index > here), default=float("inf"))
         return [p for p in self.column_of(fact) if p.section == fact.section and above < (p.row_index or 0) < below]
+
+    def _is_total(self, cell: Fact) -> bool:
+        return bool(cell.row and cell.row.is_total) or self.flow.adds_up(cell, across=False)
+
+    def _is_derived(self, cell: Fact) -> bool:
+        return cell.in_derived_column or self.flow.adds_up(cell, across=True)
 
 
 def _comparable(fact: Fact, others: list[Fact]) -> list[Fact]:

@@ -20,8 +20,7 @@ Floats = NDArray[np.float32]
 
 TOKEN_FEATURES = len(Role) + 8
 FACT_FEATURES = len(SCALES) + 41
-# How many of each a model without `alignment` reads, and the place of the flag for a word that has a meaning.
-BASIC_TOKEN_FEATURES, BASIC_FACT_FEATURES = TOKEN_FEATURES - 1, FACT_FEATURES - 5
+# The place of the flag for a word that has a meaning.
 MEANINGFUL = TOKEN_FEATURES - 1
 # A fact's vector pools the first four kinds of token. The last two are the question's words that its labels share.
 OWN, ROW, COLUMN, SECTION, ROW_MATCH, COLUMN_MATCH = range(6)

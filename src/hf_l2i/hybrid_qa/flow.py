@@ -34,6 +34,17 @@ class Flow:
     def feeds_another(self, fact: Fact) -> bool:
         return fact in self._users
 
+    def adds_up(self, fact: Fact, across: bool) -> bool:
+        """Whether a cell is a plain total of others in its row or column, whatever its label says."""
+        return any(
+            isinstance(relation, Sum)
+            and relation.across == across
+            # Along a row, a year is often the year before plus a change.
+            and len(relation.parts) > 1 + across
+            and all(weight > 0 for weight, _ in relation.parts)
+            for relation in self.relations.get(fact, ())
+        )
+
     def downstream(self, facts: Iterable[Fact]) -> list[Fact]:
         """The cells that depend on any of these, each after those that it depends on."""
         sources = dict.fromkeys(facts)

@@ -62,7 +62,7 @@ _DOCUMENT, _ANYWHERE = ("table", "text"), ("table", "text", "question")
 _SIGNATURES: dict[Op | None, tuple[tuple[Slot, ...], Slot | None]] = {
     **dict.fromkeys((Op.SUM, Op.AVERAGE), ((Slot.OPERAND,), Slot.OPERAND)),
     **dict.fromkeys((Op.DIFFERENCE, Op.TIMES, Op.RATIO, Op.CHANGE_RATIO), ((Slot.NUMBER, Slot.NUMBER), None)),
-    Op.NEGATE: ((Slot.NUMBER,), None),
+    **dict.fromkeys((Op.NEGATE, Op.REPORTED), ((Slot.NUMBER,), None)),
     **dict.fromkeys((Op.MAX, Op.MIN, Op.LARGEST, Op.SMALLEST), ((Slot.CANDIDATE,), Slot.CANDIDATE)),
     **dict.fromkeys(GROUPS, ((Slot.ANCHOR,), None)),
     **dict.fromkeys((Op.ABOVE, Op.BELOW), ((Slot.THRESHOLD, Slot.CANDIDATE), Slot.CANDIDATE)),
@@ -75,7 +75,7 @@ _SIGNATURES: dict[Op | None, tuple[tuple[Slot, ...], Slot | None]] = {
 # What may fill each slot: symbols, and the sources of facts.
 _FILLERS: dict[Slot, tuple[tuple[Symbol, ...], tuple[str, ...]]] = {
     Slot.ANSWER: ((*_ARITHMETIC, *_SELECTIONS, Op.LARGEST, Op.SMALLEST, Op.COUNT), _DOCUMENT),
-    Slot.NUMBER: ((*_ARITHMETIC, *CONSTANTS), _ANYWHERE),
+    Slot.NUMBER: ((*_ARITHMETIC, Op.REPORTED, *CONSTANTS), _ANYWHERE),
     Slot.OPERAND: ((*_ARITHMETIC, *GROUPS, Decimal(1)), _ANYWHERE),
     Slot.CANDIDATE: (GROUPS, _DOCUMENT),
     Slot.ANCHOR: ((), ("table",)),

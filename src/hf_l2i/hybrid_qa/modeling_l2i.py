@@ -11,8 +11,8 @@ from transformers.utils import ModelOutput
 
 from ..portable.portable_model import PortableModel
 from .configuration_l2i import L2IConfig
-from .decoder import Memory, ProgramDecoder, clue_count
-from .features import BASIC_FACT_FEATURES, BASIC_TOKEN_FEATURES, MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
+from .decoder import CLUES, Memory, ProgramDecoder
+from .features import MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
 from .layout import Role
 from .matching import MatchingBlock
 from .steps import IGNORED
@@ -61,8 +61,8 @@ class L2IForHybridQA(PortableModel):
 
     def _add_program_heads(self, config: L2IConfig) -> None:
         size = config.head_size
-        token_features = TOKEN_FEATURES + 1 if config.alignment else BASIC_TOKEN_FEATURES
-        self.token_features = nn.Linear(token_features, self.get_input_embeddings().embedding_dim, bias=False)
+        # One more, for how akin a word is to the other side's.
+        self.token_features = nn.Linear(TOKEN_FEATURES + 1, self.get_input_embeddings().embedding_dim, bias=False)
         self.projection = nn.Sequential(nn.Linear(config.encoder_config.hidden_size, size), nn.LayerNorm(size))
         self.assumption_tagger = nn.Linear(size, 1)
         self.part_embedding = nn.Embedding(2, size)
@@ -73,9 +73,7 @@ class L2IForHybridQA(PortableModel):
             nn.Dropout(config.head_dropout),
             nn.Linear(2 * size, size),
         )
-        self.clue_encoder = nn.Sequential(
-            nn.Linear(clue_count(config), size), nn.GELU(), nn.Linear(size, size), nn.LayerNorm(size)
-        )
+        self.clue_encoder = nn.Sequential(nn.Linear(CLUES, size), nn.GELU(), nn.Linear(size, size), nn.LayerNorm(size))
         self.fact_norm = nn.LayerNorm(size)
         self.decoder = ProgramDecoder(config)
 
@@ -122,16 +120,12 @@ class L2IForHybridQA(PortableModel):
         embeddings = self.get_input_embeddings()(input_ids)
         matches = fact_links[:, :, POOLED_LINKS:]
         matched = (matches > 0).to(matches.dtype)
-        if self.config.alignment:
-            akin = _kinship(embeddings, token_features[..., MEANINGFUL], in_question).to(matches.dtype)
-            closest = torch.maximum(akin.amax(dim=1), akin.amax(dim=2))
-            token_features = torch.cat([token_features, closest[..., None]], dim=-1)
-            labels = fact_links[:, :, ROW:POOLED_LINKS].sum(dim=2)
-            matches = torch.cat([matches, (labels @ akin)[:, :, None]], dim=2)
-            matched = torch.cat([matched, ((labels > 0).to(akin.dtype) @ akin).clamp(max=1)[:, :, None]], dim=2)
-        else:
-            token_features = token_features[..., :BASIC_TOKEN_FEATURES]
-            fact_features = fact_features[..., :BASIC_FACT_FEATURES]
+        akin = _kinship(embeddings, token_features[..., MEANINGFUL], in_question).to(matches.dtype)
+        closest = torch.maximum(akin.amax(dim=1), akin.amax(dim=2))
+        token_features = torch.cat([token_features, closest[..., None]], dim=-1)
+        labels = fact_links[:, :, ROW:POOLED_LINKS].sum(dim=2)
+        matches = torch.cat([matches, (labels @ akin)[:, :, None]], dim=2)
+        matched = torch.cat([matched, ((labels > 0).to(akin.dtype) @ akin).clamp(max=1)[:, :, None]], dim=2)
         inputs = {"inputs_embeds": embeddings + self.token_features(token_features)}
         inputs |= self._token_types(token_features[..., Role.NOTE : len(Role)].sum(dim=-1) > 0)
         encoded = self.encoder(attention_mask=attention_mask, output_hidden_states=True, **inputs)

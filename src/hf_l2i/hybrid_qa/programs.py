@@ -19,6 +19,8 @@ class Op(StrEnum):
     NEGATE = "NEGATE"
     MAX = "MAX"
     MIN = "MIN"
+    # A value before any change, for questions about the assumption's effect.
+    REPORTED = "REPORTED"
     # Groups of cells, each named by one of its members.
     ROW = "ROW"
     COLUMN = "COLUMN"

@@ -10,8 +10,9 @@ from .cautions import cautions, objection_to
 from .changes import AppliedChange
 from .consequences import consequence_warnings
 from .documents import Document
-from .executor import Outcome, execute
+from .executor import Outcome
 from .facts import Fact
+from .hindsight import run
 from .picture import STYLE, picture
 from .programs import Span
 
@@ -46,7 +47,7 @@ def result(
         return no_answer([*warnings, str(objection)])
     baseline = None
     with suppress(ZeroDivisionError):
-        baseline = None if prediction.implicit else execute(replace(program, changes=()), document)
+        baseline = None if prediction.implicit else run(replace(program, changes=()), prediction.query.encoding)[1]
     consequences = consequence_warnings(outcome, baseline, document, prediction.query.recompute)
     return {
         "answer": _answer(outcome),

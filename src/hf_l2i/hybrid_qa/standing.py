@@ -7,8 +7,8 @@ from .features import Floats
 from .grammar import Draft
 from .mentions import nearness, premises
 
-# A model without `alignment` reads only the basic ones. UPCOMING marks the question's next unused number.
-BASIC_RELATIONS = UPCOMING = 14
+# UPCOMING marks the question's next unused number.
+UPCOMING = 14
 RELATIONS = 26
 
 

@@ -1,7 +1,7 @@
 """The document as an assumption leaves it, and the value of an expression there."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from .changes import AppliedChange
@@ -35,6 +35,7 @@ class World:
     implied_scales: dict[Fact, str] = field(default_factory=dict)
     evidence: dict[Fact | Span, None] = field(default_factory=dict)
     warnings: dict[str, None] = field(default_factory=dict)
+    name_ending: str = ""
 
     def warn(self, warning: str | None) -> None:
         if warning:
@@ -50,6 +51,8 @@ class World:
             return self.read(node)
         if isinstance(node, Span):
             raise ProgramError("a span is not a number")
+        if node.op == Op.REPORTED:
+            return replace(self, imagined={}, undefined={}, name_ending=", as reported").number(node.arguments[0])
         if node.op == Op.COUNT:
             return total([Term.of(1).named(f"1 for {label}") for label in self.texts(node.arguments[0])])
         parts = [member for part in node.arguments for member in members(part, self.document)]
@@ -154,7 +157,11 @@ class World:
         if fact in self.undefined:
             raise ZeroDivisionError(self.undefined[fact])
         self.evidence[fact] = None
-        term = self.current(fact) if fact.source == "question" else self.current(fact).named(_name(fact))
+        term = (
+            self.current(fact)
+            if fact.source == "question"
+            else self.current(fact).named(_name(fact) + self.name_ending)
+        )
         return abs(term) if self.magnitudes else term
 
 

@@ -7,14 +7,14 @@ encoder_options:
   attention_probs_dropout_prob: 0.0
 model:
   threshold: 0.4
-steps: 7000
+steps: 9000
 batch_size: 12
 encoder_learning_rate: 1.0e-4
 head_learning_rate: 7.0e-4
 averaged_share: 0.15
-checkpoint_steps: 1750
+checkpoint_steps: 4500
 narrowed_share: 0.85
-unanswerable_share: 0.09
+unanswerable_share: 0.08
 calibrate: true
 mix:
   arithmetic: 6

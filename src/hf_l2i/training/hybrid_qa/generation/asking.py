@@ -50,6 +50,7 @@ def _fields(question: Question, speaker: Speaker, names_line: bool, names_period
     unit = chart.places[anchor].unit if anchor else ""
     fields = {"i": chart.item if chart.item and speaker.rng.random() < 0.7 else phrasing.say("name.item")}
     fields["u"] = unit if unit in ("year", "quarter", "month") and speaker.rng.random() < 0.93 else "period"
+    fields["u"] = chart.category or fields["u"]
     fields |= {"e": _EVERY[unit]} if unit in _EVERY else {}
     fields |= {"yoy": phrasing.say("name.yoy")} if unit == "year" else {}
     lines = {

@@ -253,7 +253,8 @@ class AssumptionWriter:
         return self.chart.places[fact].period if fact.row else fact
 
     def _unit(self, fact: Fact) -> str:
-        return (self.chart.places[fact].unit if fact.row else "").replace("total", "") or "period"
+        unit = self.chart.places[fact].unit if fact.row else ""
+        return unit.replace("total", "") or self.chart.category or "period"
 
     def _is_whole(self) -> bool:
         return any(fact.row and self.chart.places[fact].unit == "total" for fact in self.read)

@@ -59,18 +59,26 @@ class Note:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`measure` is what every cell counts, such as "revenue", and `item` what each line is, such as "segment"."""
+    """`measure` is what every cell counts, such as "revenue", and `item` what each line is, such as "segment".
+
+    `category` is what each period is where they are not times, such as "store". With `turned` those run down the side.
+    """
 
     document: Document
     notes: tuple[Note, ...] = ()
     measure: str = ""
     item: str = ""
+    category: str = ""
+    turned: bool = False
+    # False where the report does not say what it measures.
+    is_titled: bool = True
 
     @cached_property
     def sideways(self) -> bool:
         """Whether the periods run down the side."""
         labels = [tidy(row.label) for row in self.document.table.rows]
-        return 2 * sum(bool(_YEAR_ONLY.fullmatch(label) or _part_of_year(label)) for label in labels) > len(labels)
+        dated = sum(bool(_YEAR_ONLY.fullmatch(label) or _part_of_year(label)) for label in labels)
+        return self.turned or 2 * dated > len(labels)
 
     @cached_property
     def places(self) -> dict[Fact, Place]:

@@ -17,7 +17,7 @@ _KINDS = {"set": (62, 30), "amount": (15, 26), "percent": (11, 22), "factor": (8
 _FACTORS = {"double": (Op.MULTIPLY, 2), "triple": (Op.MULTIPLY, 3), "halve": (Op.DIVISION, 2), "zero": (Op.SWAP, 0)}
 _FRACTIONS = {"half": 2, "a third": 3, "a quarter": 4, "a fifth": 5, "a tenth": 10}
 _MULTIPLES = {"twice": 2, "double": 2, "triple": 3}
-_SECOND_STEP = 0.09
+_SECOND_STEP, _STORY = 0.09, 0.16
 
 
 class Step(NamedTuple):
@@ -29,7 +29,8 @@ class Step(NamedTuple):
 
 
 class ClauseWriter:
-    """`mood` is "plain" as in TAT-HQA, a "clause" ("rent rises"), an "order" ("raise rent") or a "noun" ("a rise")."""
+    """`mood` is "plain" as in TAT-HQA, a "clause" ("rent rises"), an "order" ("raise rent"), a "noun" ("a rise") or
+    what follows "had" ("rent risen")."""
 
     def __init__(self, speaker: Speaker, script: Script, mood: str, nested: bool) -> None:
         self.speaker, self.script, self.mood, self.nested = speaker, script, mood, nested
@@ -58,6 +59,8 @@ class ClauseWriter:
         section = f"{step.kind}.{mood}"
         if phrasing.has(f"{section}.{kind}") and name != "it" and self.rng.random() < 0.35:
             section += f".{kind}"
+        if "n" in step.fields and target.scale != "percent" and not self.formal and self.rng.random() < _STORY:
+            section = f"{step.kind}_story.{'clause' if mood == 'had' else mood}"
         text = phrasing.say(section, t=name, T=bare(name), **step.fields)
         is_set = step.kind.startswith("set") or step.kind == "zero"
         odds = _SECOND_STEP * (0.15 if is_set else 3 if step.kind in ("double", "halve", "same", "multiple") else 1)
@@ -110,7 +113,10 @@ class ClauseWriter:
         return Step(kind, (call(op, premise),), {"v": text})
 
     def _factor(self, target: Fact) -> Step:
-        kind = self.rng.choices((*_FACTORS, "times", "divide", "part"), (7, 1.5, 6, 6, 2, 0.4, 1.2))[0]
+        kind = self.rng.choices((*_FACTORS, "times", "divide", "part", "fraction"), (7, 1.5, 6, 8, 2, 0.4, 1.2, 1.5))[0]
+        if kind == "fraction":
+            text, parts = self.rng.choice(list(_FRACTIONS.items()))
+            return Step(kind, (call(Op.DIVISION, Decimal(parts)),), {"v": text})
         if kind in _FACTORS:
             return Step(kind, (call(_FACTORS[kind][0], Decimal(_FACTORS[kind][1])),), {})
         number = pick(

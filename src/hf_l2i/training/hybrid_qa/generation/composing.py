@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from hf_l2i.hybrid_qa.executor import execute
 from hf_l2i.hybrid_qa.facts import Fact
@@ -21,7 +22,7 @@ from .script import CLOSE, OPEN, Script, capitalised
 
 # The share of examples in TAT-HQA's manner, for a data set's question and for a written one.
 _FORMAL = {True: 0.7, False: 0.2}
-_MOODS = {"clause": 6, "order": 2.5, "noun": 1.5}
+_MOODS = {"clause": 6, "order": 2.5, "noun": 2, "had": 0.7}
 # Rewrites of a factual question's opening into the conditional.
 _CONDITIONALS = (
     (
@@ -76,7 +77,9 @@ class _Composer:
         if self.request.family and not self.phrasing.used_family:
             raise Unwordable("the family did not come up")
         example, lacking = self.script.finish(self._typed(text), self.chart.document, program)
-        execute(example.program, example.document)
+        outcome = execute(example.program, example.document)
+        if question.kind in ("effect_up", "effect_down") and isinstance(outcome.answer, Decimal) and outcome.answer < 0:
+            raise Unwordable("the effect goes the other way")
         example = replace(example, made_from=self.base.question) if self.base else example
         return self._without_answer(example, lacking) if self.request.unanswerable else example
 
@@ -126,7 +129,7 @@ class _Composer:
 
     def _framed(self, assumption: str, held: str, asked: str, leads: bool) -> str:
         say, rng, afterword = self.phrasing.say, self.rng, ""
-        if not self.formal and rng.random() < 0.14:
+        if not self.formal and rng.random() < 0.2:
             assumption += say("aside")
         if held and (self.formal or rng.random() < 0.65):
             assumption += say("hold.plain" if self.formal else "hold.joined", t=held)
@@ -139,7 +142,10 @@ class _Composer:
             "Q": capitalised(asked),
         }
         # "<" and ">" in a frame enclose the assumption, but may also occur in labels.
-        frame = say(f"frame.{self.mood}.{'before' if leads else 'after'}", **{name: f"{{{name}}}" for name in fields})
+        mood = self.mood
+        if mood == "noun" and assumption.startswith("no ") and rng.random() < 0.6:
+            mood, fields["a"] = "without", assumption.removeprefix("no ")
+        frame = say(f"frame.{mood}.{'before' if leads else 'after'}", **{name: f"{{{name}}}" for name in fields})
         return frame.replace("<", OPEN).replace(">", CLOSE).format(**fields) + afterword
 
     def _adopted(self) -> str:
@@ -151,6 +157,10 @@ class _Composer:
 
     def _typed(self, text: str) -> str:
         """As people type in a hurry."""
+        if not self.formal and self.rng.random() < 0.14:
+            text = f"{capitalised(self.phrasing.say('preamble'))} {text}"
+        if not self.formal and self.rng.random() < 0.1:
+            text = re.sub(r"\b(?:the|our|is|are) ", lambda word: word[0] * (self.rng.random() < 0.3), text)
         for long, short in () if self.formal else _SHORTHAND.items():
             if self.rng.random() < (0.04 if long == " and " else 0.3):
                 text = re.sub(rf"(?<!\d ){long}(?! point)\b", short, text, flags=re.IGNORECASE)

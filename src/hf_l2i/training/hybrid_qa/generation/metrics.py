@@ -13,7 +13,8 @@ from .phrasing import Unwordable, pick
 
 
 class _Metric(NamedTuple):
-    """`form` is "percent" or "ratio" for a / b, "less" for a - b, "plus" for a + b, or "quick" for (a - c) / b."""
+    """`form` is "percent" or "ratio" for a / b, "less" for a - b, "plus" for a + b, "times" for a * b, or "quick"
+    for (a - c) / b."""
 
     names: str
     form: str
@@ -48,6 +49,11 @@ _METRICS = (
     _Metric("net assets|net worth", "less", ("total assets", "total liabilities")),
     _Metric("gross profit", "less", ("revenue", "cost of sales")),
     _Metric("free cash flow|FCF", "less", ("operating cash flow", "capex")),
+    _Metric("revenue|total sales|the sales value|gross takings", "times", ("units sold", "average price")),
+    _Metric(
+        "total cost|the total cost|the cost of all units|the overall bill", "times", ("units sold", "cost per unit")
+    ),
+    _Metric("unit margin|profit per unit|margin per unit|the markup", "less", ("average price", "cost per unit")),
     _Metric("EBITDA", "plus", ("operating income", "depreciation")),
 )
 
@@ -138,4 +144,4 @@ def _operands(metric: _Metric, fact: Fact, chart: Chart) -> list[Fact]:
 def _formula(metric: _Metric, cells: list[Fact]) -> Node:
     if metric.form == "quick":
         return call(Op.RATIO, call(Op.DIFFERENCE, cells[0], cells[2]), cells[1])
-    return call({"less": Op.DIFFERENCE, "plus": Op.SUM}.get(metric.form, Op.RATIO), *cells)
+    return call({"less": Op.DIFFERENCE, "plus": Op.SUM, "times": Op.TIMES}.get(metric.form, Op.RATIO), *cells)

@@ -114,7 +114,7 @@ class Speaker:
     def misname_measure(self, fact: Fact) -> None:
         """Ask a table of one measure for another."""
         place, measure = self.chart.places[fact], self.phrasing.say("name.foreign_measure")
-        if not self.chart.measure or not self._lacks(measure):
+        if not self.chart.measure or not self.chart.is_titled or not self._lacks(measure):
             raise Unwordable("the document has that measure")
         self._foreign[place.line, place.section] = f"{self._cased(place.line)} {absent(measure)}"
 
@@ -193,7 +193,9 @@ class Speaker:
             return self.phrasing.say("name.formal", l=bare(name))
         place = self.chart.places[fact]
         if self.chart.measure and not place.facet and not names_total(place.line) and self.rng.random() < 0.5:
-            return self.phrasing.say("name.measured", l=name, m=self.chart.measure, i=self.chart.item or "line")
+            measure, others = self.chart.measure, f"measure.{self.chart.measure.split()[0]}"
+            measure = self.phrasing.say(others) if self.phrasing.has(others) and self.rng.random() < 0.4 else measure
+            return self.phrasing.say("name.measured", l=name, m=measure, i=self.chart.item or "line")
         kind = concept.kind if concept and concept.pool != "statement" and stems(name).isdisjoint(_VAGUE) else ""
         section = f"name.{kind}" if self.phrasing.has(f"name.{kind}") and self.rng.random() < 0.3 else "name.any"
         return name if name.startswith("the ") else self.phrasing.say(section, l=name)

@@ -1,11 +1,12 @@
 """Questions about a report's periods and lines, each with its program."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from hf_l2i.hybrid_qa.facts import Fact
-from hf_l2i.hybrid_qa.groups import members
-from hf_l2i.hybrid_qa.programs import GROUPS, Node, Op, Program, call
+from hf_l2i.hybrid_qa.groups import members, operands
+from hf_l2i.hybrid_qa.programs import GROUPS, Call, Node, Op, Program, call
 
 from ..arithmetic_labels import gathered
 from .amounts import near, written
@@ -17,6 +18,8 @@ from .phrasing import Unwordable
 from .script import Script
 
 _MOST_LISTED = 6
+_QUARTERS = {"Jan": "first", "Apr": "second", "Jul": "third", "Oct": "fourth"}
+_SIGNED = ("change", "filter_sign", "count_sign")
 
 
 class QuestionWriter:
@@ -28,6 +31,7 @@ class QuestionWriter:
         """Raises `Unwordable` if the report does not lend itself to the kinds that are drawn."""
         kinds: dict[Callable[[Fact], Question], float] = {
             self._value: 22 if imagined else 6,
+            self._effect: 9 * imagined,
             self._two_periods: 22,
             self._many_periods: 13,
             self._compare_periods: 9,
@@ -45,12 +49,34 @@ class QuestionWriter:
         ]
         computed = [fact for fact in cells if fact in self.chart.document.flow.relations]
         for draw in self.rng.choices(list(kinds), list(kinds.values()), k=6 * bool(cells)):
-            wants_total = computed and self.rng.random() < (0.6 if imagined and draw == self._value else 0.12)
+            wants_total = computed and self.rng.random() < (
+                0.6 if imagined and draw in (self._value, self._effect) else 0.12
+            )
             try:
-                return draw(self.rng.choice(computed if wants_total else cells))
+                return self._by_size(draw(self.rng.choice(computed if wants_total else cells)))
             except Unwordable:
                 continue
         raise Unwordable("no question fits")
+
+    def _by_size(self, question: Question) -> Question:
+        """A cost in parentheses is compared, deducted and divided by its size. A sum or a change keeps its sign."""
+        answer = question.program.answer
+        if not isinstance(answer, Call) or answer.op in (Op.SUM, Op.AVERAGE) or question.kind.startswith(_SIGNED):
+            return question
+        read = operands(answer, self.chart.document)
+        if any(fact.negated for fact in read) and all(fact.negated or fact.value >= 0 for fact in read):
+            return replace(question, program=replace(question.program, magnitudes=True))
+        return question
+
+    def _effect(self, fact: Fact) -> Question:
+        before = call(Op.REPORTED, fact)
+        kinds = {"effect": 6, "effect_up": 2, "effect_down": 2, "effect_percent": 3 * (fact.scale != "percent")}
+        kind = self.rng.choices(list(kinds), list(kinds.values()))[0]
+        program = {
+            "effect_down": Program(call(Op.DIFFERENCE, before, fact), fact.scale),
+            "effect_percent": Program(call(Op.CHANGE_RATIO, fact, before), "percent"),
+        }.get(kind, Program(call(Op.DIFFERENCE, fact, before), fact.scale))
+        return Question(kind, program, (fact,), (fact,))
 
     def _value(self, fact: Fact) -> Question:
         concept = self.chart.concept(fact)
@@ -107,6 +133,8 @@ class QuestionWriter:
             first = rng.randrange(len(series) - 1)
             chosen = series[first : first + rng.choice((2, 2, 2, 3))] if rng.random() < 0.8 else rng.sample(series, 2)
             span, named = f"span.{len(chosen)}", chosen
+        elif style < 0.5 and (quarter := self._quarter(series)):
+            chosen, span = quarter
         elif style < 0.42 and self.chart.places[fact].unit == "quarter" and len(series) == 4:
             half = rng.randrange(2)
             chosen, span = series[2 * half : 2 * half + 2], f"span.half_{half + 1}"
@@ -122,9 +150,10 @@ class QuestionWriter:
     def _compare_periods(self, fact: Fact) -> Question:
         series, rng = self._series(fact), self.rng
         if not self.chart.places[fact].unit:
-            return self._comparison(
-                "lines", series, Question("", Program(fact), (), (), {"g": "", "p": "", "i": "one"}), fact
-            )
+            fields = {"g": "", "p": "", "i": self.chart.category or "one"}
+            if self.chart.category and rng.random() < 0.6:
+                return self._comparison("periods", series, Question("", Program(fact), (fact,), (), {"s": ""}))
+            return self._comparison("lines", series, Question("", Program(fact), (), (), fields), fact)
         chosen, span, named = self._stretch(series) if rng.random() < 0.3 else (series, "", ())
         if rng.random() < 0.1:
             old, new = sorted(rng.sample(series, 2), key=series.index)
@@ -211,6 +240,8 @@ class QuestionWriter:
         }
         if fact.in_derived_column or not fields["f"] or not fields["g"]:
             raise Unwordable("a total is not a facet")
+        if abs(fact.value) < abs(other.value) and self.rng.random() < 0.6:
+            return Question("facet_percent", Program(call(Op.RATIO, fact, other), "percent"), (), (fact,), fields)
         if self.rng.random() < 0.5:
             return Question("facet_ratio", Program(call(Op.RATIO, fact, other)), (), (fact,), fields)
         return Question("facet_gap", Program(call(Op.DIFFERENCE, fact, other), fact.scale), (), (fact,), fields)
@@ -240,9 +271,9 @@ class QuestionWriter:
                 f"{kind}_sign", Program(call(Op.COUNT, answer) if kind == "count" else answer), base.lines, (), fields
             )
         elif kind != "extreme":
-            text, limit = self.script.number(
-                written(near(rng.choice(facts).value, 0.2, rng), facts[0], rng, self.speaker.formal)
-            )
+            like = rng.choice(facts)
+            value = near(abs(like.value) if like.negated else like.value, 0.2, rng)
+            text, limit = self.script.number(written(value, facts[0], rng, self.speaker.formal))
             side = "above" if up else "below"
             fields |= {"t": f"{say(f'word.{side}')} {text}", "v": f"{say(f'verb.{side}')} {text}"}
             answer = call(Op.ABOVE if up else Op.BELOW, limit, *candidates)
@@ -266,6 +297,12 @@ class QuestionWriter:
         chosen = dated[first : self.rng.choice((len(dated), self.rng.randint(first + 3, len(dated))))]
         return chosen, "span.range", (chosen[0], chosen[-1])
 
+    def _quarter(self, series: list[Fact]) -> tuple[list[Fact], str] | None:
+        """Three months that make a quarter, and the section that words it."""
+        months = [self.chart.places[fact].period[:3] for fact in series]
+        first = self.rng.choice([i for i, month in enumerate(months[:-2]) if month in _QUARTERS] or [-1])
+        return None if first < 0 else (series[first : first + 3], f"span.{_QUARTERS[months[first]]}")
+
     def _span(self, section: str, named: Sequence[Fact], fact: Fact, count: int) -> str:
         periods = {slot: self.speaker.period(own) for slot, own in zip("abc", named, strict=False)}
         number = (
@@ -274,7 +311,7 @@ class QuestionWriter:
         return self.speaker.phrasing.say(section, u=self._unit(fact), n=number, **periods)
 
     def _unit(self, fact: Fact) -> str:
-        return self.chart.places[fact].unit.replace("total", "") or "period"
+        return self.chart.places[fact].unit.replace("total", "") or self.chart.category or "period"
 
     def _alike(self, fact: Fact) -> tuple[list[Fact], str]:
         """The items that a cell is listed with, and words for them, such as "operating expense "."""

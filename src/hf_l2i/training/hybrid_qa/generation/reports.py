@@ -22,6 +22,22 @@ _FACETS = {
     "staff": "[Full-time,Part-time|Permanent,Temporary|Salaried,Hourly|Onsite,Remote|Staff,Interns|Senior,Junior]",
     "channels": "[Online,In-store|New,Renewal|Direct,Partner|Domestic,Export|Retail,Trade]",
 }
+# Two things measured of each line, and the second's size beside the first's.
+_MEASURES = {
+    "Revenue,Profit|Sales,Gross profit|Sales,Returns|Income,Tax|Billed,Overdue|Sales,Discounts|Fees,Commission": 0.12,
+    "Revenue,Costs|Budget,Spent|Target,Achieved|Invoiced,Collected|Limit,Drawn|Gross,Net|Cost,Market value": 0.8,
+    "Balance,Provision|Principal,Interest|Assets,Impairment|Spend,Savings|Premiums,Fees|Exposure,Reserve": 0.04,
+}
+# Layouts whose columns are a pool's concepts, and the words for one of them.
+_CATEGORIES = {
+    "site": "[store|site|branch|location|shop]",
+    "product": "[product|product line|category|range]",
+    "region": "[region|market|country|territory]",
+    "business": "[segment|division|business|unit]",
+    "department": "[team|department]",
+    "loan": "[loan|facility]",
+    "fixed_asset": "[asset class|class|asset type]",
+}
 
 
 @dataclass(frozen=True)
@@ -30,33 +46,39 @@ class _Column:
 
     headers: tuple[str, ...]
     parts: tuple[tuple[int, int], ...] = ()
+    size: float = 1
 
 
 def draw_report(rng: random.Random) -> Chart:
     statement = draw_statement(rng)
     layout = rng.choice(statement.columns.split())
     columns = _columns(layout, rng)
-    scale = rng.choice(("", "", "thousand", "thousand", "million", "million", "billion")) if statement.is_money else ""
+    scale = rng.choice(("", "", "thousand", "thousand", "million", "million", "billion"))
+    scale *= statement.is_money and not any(item.form == "price" for item in statement.items)
     size = 10 ** rng.uniform(
         *{"": (4.3, 6.3), "thousand": (3.3, 5.5), "million": (2.2, 4), "billion": (1.5, 2.3)}[scale]
     )
     size = size if statement.is_money else 10 ** rng.uniform(2, 2.9 if "staff" in statement.columns else 4.5)
     places = int(statement.is_money and size < 2000 and rng.random() < 0.7)
     values = _values(statement, columns, size, places, rng)
+    if layout not in _CATEGORIES:
+        _carry_balances(values, columns)
     grid = _grid(statement, columns, values, rng)
     flat = all(item.size or item.parts for item in statement.items) and len(columns[0].headers) == 1
-    if flat and len(grid) < 9 and layout in ("years", "quarters", "months", "future") and rng.random() < 0.4:
+    category = pick(_CATEGORIES.get(layout, ""), rng)
+    can_turn = flat and len(grid) < 9 and layout in ("years", "quarters", "months", "future", *_CATEGORIES)
+    if turned := can_turn and rng.random() < (0.8 if len(columns) > 7 else 0.45):
         grid = [list(row) for row in zip(*grid, strict=True)]
-        grid[0][0] = {"quarters": "Quarter", "months": "Month"}.get(layout, "Year")
+        grid[0][0] = {"quarters": "Quarter", "months": "Month"}.get(layout, category.capitalize() or "Year")
     unit = pick(_UNIT_LINES[scale], rng) if statement.is_money else ""
     in_corner = not grid[0][0] and rng.random() < 0.7
     grid[0][0] = (unit if in_corner else grid[0][0]) or statement.item.capitalize() * (rng.random() < 0.6)
-    titles = [
-        pick(statement.title, rng).capitalize() * (bool(statement.measure) or rng.random() < 0.5),
-        unit * (not in_corner),
-    ]
+    is_titled = layout != "measures" and rng.random() < (0.75 if statement.measure else 0.5)
+    titles = [pick(statement.title, rng).capitalize() * is_titled, unit * (not in_corner)]
     grid = [*([title] + [""] * (len(grid[0]) - 1) for title in titles if title), *grid]
-    chart = Chart(Document(grid), measure=statement.measure, item=statement.item)
+    chart = Chart(
+        Document(grid), (), statement.measure * (layout != "measures"), statement.item, category, turned, is_titled
+    )
     return with_notes(chart, grid, rng) if statement.is_money and rng.random() < 0.5 else chart
 
 
@@ -80,16 +102,22 @@ def _columns(layout: str, rng: random.Random) -> list[_Column]:
             columns += [_Column((*above, name)) for name in names]
             columns.append(_Column((*above, "Total"), ((1, len(columns) - 2), (1, len(columns) - 1))))
         return columns
-    total = "[Total|Total|Full year|Full year|FY]" if layout == "quarters" else "Total"
+    if layout == "measures":
+        options, size = rng.choice(list(_MEASURES.items()))
+        sizes = dict(zip(pick(f"[{options}]", rng).split(","), (1, size), strict=True))
+        dates = [(year,) for year in years[-2:][:: rng.choice((1, -1))]] if rng.random() < 0.7 else [()]
+        return [_Column((*above, name), size=own) for above in dates for name, own in sizes.items()]
+    total = "[Total|Total|Full year|Full year|FY|Year]" if layout == "quarters" else "Total"
     if layout == "quarters":
         names = [f"Q{number}{year}" for year in [pick(f"[||| {latest}]", rng)] for number in range(1, 5)]
     elif layout == "months":
         first, length = rng.choice((0, 0, 3, 6)), rng.choice((3, 3, None))
-        names = [month[:length] for month in MONTHS[first : first + rng.choice((3, 4, 6))]]
+        months = MONTHS if rng.random() < 0.2 else MONTHS[first : first + rng.choice((3, 4, 6))]
+        names, total = [month[:length] for month in months], "[Total|Total|Total|YTD|Year]"
     elif layout == "future":
         names = [*map(str, range(latest, latest + rng.randint(3, 5))), *["Thereafter"] * (rng.random() < 0.5)]
     else:
-        names = [rng.choice(concept.labels) for concept in rng.sample(pools()[layout[:-1]], rng.randint(2, 4))]
+        names = [rng.choice(concept.labels) for concept in rng.sample(pools()[layout], rng.randint(2, 5))]
     whole = _Column((pick(total, rng),), tuple((1, index) for index in range(len(names))))
     return [*(_Column((name,)) for name in names), *[whole] * (rng.random() < 0.8)]
 
@@ -98,7 +126,7 @@ def _values(
     statement: Statement, columns: list[_Column], size: float, places: int, rng: random.Random
 ) -> dict[Item, list[Decimal]]:
     step = Decimal(1).scaleb(-places) * (rng.choice((1, 10, 50, 100)) if size > 20_000 else 1)
-    levels = [rng.uniform(0.85, 1.15) for _ in columns]
+    levels = [rng.uniform(0.85, 1.15) * column.size for column in columns]
     values: dict[Item, list[Decimal]] = {}
     for item in (item for item in statement.items if item.size or item.parts):
         line = values[item] = []
@@ -118,7 +146,6 @@ def _values(
             else:
                 drawn = Decimal(item.size * size * levels[index] * rng.lognormvariate(0, 0.15))
                 line.append(round(drawn / step) * step * (item.size > 0.2 or rng.random() > 0.05))
-    _carry_balances(values, columns)
     return values
 
 
@@ -145,7 +172,7 @@ def _grid(
         grid[0] = [text * (text != before) for text, before in zip(grid[0], ["", *grid[0]], strict=False)]
     # Some reports show what they subtract in parentheses.
     taken = {part for item in statement.items for sign, part in item.parts if sign < 0 and not part.parts}
-    bracketed, sign = rng.random() < 0.3, pick("[|||$|£]", rng) * statement.is_money
+    bracketed, sign = rng.random() < 0.38, pick("[|||$|£]", rng) * statement.is_money
     for item in statement.items:
         line = [-value if bracketed and item in taken else value for value in values.get(item, [])]
         mark = sign * (item.form != "percent" and (len(grid) < 3 or bool(item.parts)))

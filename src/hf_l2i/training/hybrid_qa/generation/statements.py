@@ -69,7 +69,7 @@ class Statement:
 def _income(s: Statement) -> None:
     s.title, s.columns = (
         "[income statement|statement of operations|profit and loss|P&L]",
-        "years years years quarters plan",
+        "years years years years quarters quarters plan business",
     )
     if s.maybe(0.5):
         s.heading("Revenue|Revenues|Net sales")
@@ -100,7 +100,7 @@ def _income(s: Statement) -> None:
 def _budget(s: Statement) -> None:
     s.title, s.columns = (
         "[budget|operating budget|forecast|income and spending]",
-        "quarters quarters months plan years sites",
+        "quarters quarters months plan years site",
     )
     s.heading("Income|Revenue|Sales|Money in")
     income = s.total(s.rng.choice(("revenue", "total income")), s.some(s.rng.choice(("takings", "stream")), 2, 4, 1))
@@ -137,24 +137,127 @@ def _cash(s: Statement) -> None:
     s.total("closing balance", [opening, *added], taken)
 
 
+# What rolls forward, whether it is money, its layouts, and the labels of what is added to it and taken from it.
+_ROLLS = (
+    (
+        "stock",
+        True,
+        "product site months",
+        "Purchases|Receipts|Production",
+        "Cost of sales|Issues|Usage",
+        "Write-offs|Shrinkage",
+    ),
+    (
+        "balance",
+        True,
+        "loan years quarters",
+        "Drawdowns|New borrowings|Advances",
+        "Repayments|Principal paid",
+        "Conversions|Amounts waived",
+    ),
+    (
+        "carrying amount",
+        True,
+        "fixed_asset years",
+        "Additions|Purchases|Capex",
+        "Depreciation|Amortisation",
+        "Disposals|Impairment",
+    ),
+    (
+        "provision",
+        True,
+        "business years",
+        "Charged to income|New provisions",
+        "Utilised|Payments",
+        "Released|Reversals",
+    ),
+    (
+        "funds",
+        True,
+        "region business years",
+        "Contributions|Deposits|Money in",
+        "Withdrawals|Redemptions|Money out",
+        "Fees|Charges",
+    ),
+    (
+        "backlog",
+        True,
+        "business region quarters",
+        "New orders|Bookings|Wins",
+        "Delivered|Work completed",
+        "Cancellations",
+    ),
+    (
+        "headcount",
+        False,
+        "department quarters years",
+        "Hires|Joiners|Starters",
+        "Leavers|Resignations",
+        "Retirements|Transfers out",
+    ),
+    (
+        "subscribers",
+        False,
+        "product region months",
+        "Sign-ups|New members|Gross adds",
+        "Cancellations|Churn",
+        "Suspensions",
+    ),
+)
+
+
+def _roll_forward(s: Statement) -> None:
+    what, s.is_money, s.columns, added, taken, other = s.rng.choice(_ROLLS)
+    s.title = f"[{what} movements|{what} roll-forward|changes in {what}]"
+    start, end = pick("[Opening,Closing|Opening,Closing|Beginning,Ending|Starting,Ending]", s.rng).split(",")
+    is_named = s.maybe(0.6)
+    opening = s.add(f"[{start} {what if is_named else 'balance'}]", 1)
+    gains, losses = [s.add(f"[{added}]", 0.35)], [s.add(f"[{taken}]", 0.25)]
+    gains += [s.add("[Transfers in|Acquisitions|Revaluation|Other additions]", 0.06) for _ in range(s.maybe(0.35))]
+    losses += [s.add(f"[{other}]", 0.05) for _ in range(s.maybe(0.5))]
+    s.total(f"[{end} {what if is_named else 'balance'}]", [opening, *gains], losses)
+
+
+def _results(s: Statement) -> None:
+    s.title, s.columns = "[results|performance|summary|scorecard]", "business region site product months years"
+    revenue = s.add("revenue", 1)
+    if s.maybe(0.5):
+        s.total(
+            s.rng.choice(("operating income", "net income", "contribution")), [revenue], s.some("outlay", 1, 3, 0.8)
+        )
+    elif s.maybe(0.6):
+        s.total("gross profit", [revenue], [s.add("cost of sales", 0.6)])
+    else:
+        s.add(s.rng.choice(("operating income", "net income", "ebitda")), 0.15)
+
+
 def _units(s: Statement) -> None:
-    s.title, s.columns = "[unit economics|sales plan|operating summary]", "years quarters products"
+    s.title, s.columns = "[unit economics|sales plan|operating summary]", "years quarters product product"
     units, price = s.add("units sold", 0.02), s.add("average price", 50)
     price.form = "price"
+    if s.maybe(0.5):
+        s.add("cost per unit", 25).form = "price"
+        return
     revenue = s.combine("revenue", "product", units, price)
     s.total(s.rng.choice(("operating income", "contribution", "net income")), [revenue], s.some("outlay", 2, 4, 0.75))
 
 
 # A list's pool, what its lines are, what they measure, and its layouts.
 _LISTS = (
-    ("business", "segment|division|business unit", "revenue|sales|operating profit", "years years quarters"),
-    ("region", "region|market|country", "revenue|sales|bookings", "years quarters channels"),
-    ("site", "store|branch|site|location", "sales|revenue|takings|visitors", "years months quarters plan channels"),
-    ("product", "product|category|product line", "sales|units sold|inventory", "years quarters months sites channels"),
-    ("department", "department|team|function", "headcount|headcount|staff", "years staff staff sites"),
+    ("business", "segment|division|business unit", "revenue|sales|operating profit", "years years quarters measures"),
+    ("region", "region|market|country", "revenue|sales|bookings", "years quarters channels measures"),
+    (
+        "site",
+        "store|branch|site|location",
+        "sales|revenue|takings|visitors",
+        "years months quarters plan channels measures",
+    ),
+    ("product", "product|category|product line", "sales|units sold|inventory", "years quarters months site channels"),
+    ("department", "department|team|function", "headcount|headcount|staff", "years staff staff site"),
     ("department", "department|team|cost centre", "spend|budget|costs", "plan quarters years"),
-    ("loan", "loan|facility|instrument", "repayments|principal|debt|maturities", "future future years"),
-    ("outlay", "expense|category|cost line", "spend|costs|expenses", "years months plan sites"),
+    ("loan", "loan|facility|instrument", "repayments|principal|debt|maturities", "future future years measures"),
+    ("outlay", "expense|category|cost line", "spend|costs|expenses", "years months plan site"),
+    ("takings", "source|stream|department", "revenue|income|takings", "months months quarters site"),
 )
 
 
@@ -162,6 +265,7 @@ def _list(s: Statement) -> None:
     pool, item, measure, s.columns = s.rng.choice(_LISTS)
     s.item, s.measure = pick(f"[{item}]", s.rng), pick(f"[{measure}]", s.rng)
     s.title, s.is_money = f"{s.measure} by {s.item}", s.measure not in ("visitors", "units sold", "headcount", "staff")
+    s.columns = s.columns if s.is_money else s.columns.removesuffix(" measures")
     lines = s.some(pool, 3, 6, 1)
     if s.maybe(0.1):
         for line, number in zip(lines, sorted(s.rng.sample(range(1, 999), len(lines))), strict=True):
@@ -177,7 +281,16 @@ def _list(s: Statement) -> None:
         s.total(f"[Total|Total|Total {s.measure}|Group total]", lines)
 
 
-_KINDS: dict[Callable[[Statement], None], int] = {_income: 5, _budget: 5, _balance: 3, _cash: 2, _units: 1, _list: 9}
+_KINDS: dict[Callable[[Statement], None], int] = {
+    _income: 5,
+    _budget: 5,
+    _balance: 3,
+    _cash: 2,
+    _units: 2,
+    _list: 10,
+    _roll_forward: 3,
+    _results: 2,
+}
 
 
 def draw_statement(rng: random.Random) -> Statement:
