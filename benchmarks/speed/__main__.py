@@ -42,7 +42,9 @@ def questions(splits):
         "",
     )
     reports = _by_report(splits["tat_hqa"] + splits["tat_qa"])
-    yield from _costs("questions", *(apart(workloads.questions, own) for own in (reports, reports[::10])), "1 GB")
+    yield from _costs(
+        "questions", apart(workloads.questions, reports), apart(workloads.tenths, workloads.questions, reports), "1 GB"
+    )
 
 
 def sentences(splits):
@@ -52,7 +54,7 @@ def sentences(splits):
     yield "Share of that time in the encoder's graph", f"{run.encoder_share:.0%}", ""
     tenth, stock = apart(workloads.sentences, texts[::10]), apart(baselines.stock_pipeline, texts[::10])
     yield "Sentences a second, to the stock pipeline on our encoder", _faster(tenth, stock), "at least 2 times"
-    yield from _costs("sentences", run, tenth, "2 GB")
+    yield from _costs("sentences", run, apart(workloads.tenths, workloads.sentences, texts), "2 GB")
 
 
 def agreement(splits):
@@ -86,7 +88,7 @@ def _faster(run, baseline):
 
 
 def _costs(things, run, tenth, memory):
-    growth = f"{10 * tenth.rate / run.rate:.1f} times ({tenth.count:,} and {run.count:,}, scaled to ten)"
+    growth = f"{run.count / run.rate / tenth:.1f} times (on {run.count:,})"
     yield f"Time for ten times the {things}", growth, "at most 11 times"
     yield f"Peak memory for {things}", f"{run.memory / 1e9:.2f} GB", f"at most {memory}"
 

@@ -3,9 +3,9 @@
 import resource
 import sys
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from time import perf_counter
 
 from timing import seconds
@@ -36,11 +36,22 @@ def latency(reports):
 
 
 def sentences(texts):
+    return _timed(_detector(), texts, lines=True)
+
+
+def tenths(workload, inputs):
+    """The mean seconds for a tenth. Any one tenth may lack the few long inputs."""
+    return fmean(run.count / run.rate for run in (workload(inputs[start::10]) for start in range(10)))
+
+
+@cache
+def _detector():
     detector = hf_l2i.pipeline("counterfactual-detection", backend="onnx")
     detector("It rained.")
-    return _timed(detector, texts, lines=True)
+    return detector
 
 
+@cache
 def _answerer():
     qa = hf_l2i.pipeline("hypothetical-qa", backend="onnx")
     qa(table=[["", "2024"], ["Rent", "5"]], question="What was rent in 2024?")
