@@ -87,4 +87,4 @@ def test_the_bundled_model_keeps_its_exact_match(real_data, qa):
     answers = predict_records(qa.model, qa.processor, records, progress=False)
     scores = score_answers([{"answer": answer, "scale": scale} for answer, scale in answers], records)
     assert scores["count"] == 418
-    assert scores["exact_match"] >= 70
+    assert scores["exact_match"] >= 74

@@ -18,14 +18,14 @@ from .readers.tables import parse_table
 from .rendering import span_pieces
 
 _TABLE = """\
-(in thousands); 2024; 2023
-Subscription revenue; 18,400; 15,200
-Consulting revenue; 4,150; 4,600
-Total revenue; 22,550; 19,800
-Salaries; 11,300; 10,050
-Marketing; 2,480; 2,900
-Total expenses; 13,780; 12,950
-Operating profit; 8,770; 6,850"""
+(in thousands) | 2024 | 2023
+Subscription revenue | 18,400 | 15,200
+Consulting revenue | 4,150 | 4,600
+Total revenue | 22,550 | 19,800
+Salaries | 11,300 | 10,050
+Marketing | 2,480 | 2,900
+Total expenses | 13,780 | 12,950
+Operating profit | 8,770 | 6,850"""
 _QUESTIONS = (
     "What would the percentage change in salaries from 2023 to 2024 be if salaries in 2024 were 12.06 million?",
     "In which year would marketing be the largest if marketing in 2024 rose by 25%?",
