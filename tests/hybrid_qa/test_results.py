@@ -167,3 +167,12 @@ def test_a_close_call_goes_to_the_program_that_uses_the_change(processor, chance
     ]
     found = choose(query, candidates, frozenset())
     assert (found.outcome.answer, found.probability) == (answer, 0.3 if answer == 900 else chance)
+
+
+def test_quotations_of_one_passage_share_their_probability(processor):
+    text, query = DOCUMENT.paragraphs[0], Query(processor.encode(DOCUMENT, "Why did kayak sales grow?"))
+    places = {(17, 41): 0.4, (28, 41): 0.3, (43, 54): 0.2}
+    candidates = [Candidate(Program(Span("p0", a, b, text[a:b])), chance) for (a, b), chance in places.items()]
+    found = choose(query, candidates, frozenset())
+    assert (found.outcome.answer, found.probability) == (("because of a warm summer",), 0.4)
+    assert found.score(L2IConfig()) == pytest.approx(0.7)

@@ -17,7 +17,7 @@ from .grammar import Grammar
 from .hindsight import plausibility, run
 from .modeling_l2i import L2IForHybridQA
 from .processing_l2i import L2IProcessor
-from .programs import Change, Program, ProgramError
+from .programs import Change, Node, Program, ProgramError, Span
 from .search import Candidate, search
 from .tagop import Reading
 from .tagop_decoding import decode
@@ -57,15 +57,17 @@ class Prediction:
     objection: str | None = None
     # True for a model that can answer under an assumption only by reading its numbers in place of the document's.
     implicit: bool = False
+    # For a quotation, the probability of all that overlap it.
+    passage: float = 0.0
 
     @property
     def log_odds(self) -> float:
-        probability = min(max(self.probability, _LEAST), 1 - _LEAST)
-        return math.log(probability / (1 - probability))
+        return _log_odds(self.probability)
 
     def score(self, config: L2IConfig) -> float:
-        """The calibrated chance that the answer is right."""
-        return (1 + math.tanh((config.score_slope * self.log_odds + config.score_shift) / 2)) / 2
+        """The calibrated chance that the answer is right, wherever exactly a quotation should start and stop."""
+        log_odds = _log_odds(max(self.probability, self.passage))
+        return (1 + math.tanh((config.score_slope * log_odds + config.score_shift) / 2)) / 2
 
 
 def predict(
@@ -138,4 +140,17 @@ def choose(query: Query, candidates: list[Candidate], assumption: frozenset[int]
         objection = f'The question names "{lacking[0][0].text}", which was not found in the document.'
     if not best:
         return Prediction(query, assumption, objection=objection or "No way to answer from the document was found.")
-    return Prediction(query, assumption, best[0][0].program, best[0][1], probability, objection)
+    program, outcome = best[0][0].program, best[0][1]
+    passage = sum(c.probability for c in candidates if _overlap(c.program.answer, program.answer))
+    return Prediction(query, assumption, program, outcome, probability, objection, passage=passage)
+
+
+def _overlap(one: Node, other: Node) -> bool:
+    if not isinstance(one, Span) or not isinstance(other, Span):
+        return False
+    return one.source == other.source and one.start < other.end and other.start < one.end
+
+
+def _log_odds(probability: float) -> float:
+    probability = min(max(probability, _LEAST), 1 - _LEAST)
+    return math.log(probability / (1 - probability))

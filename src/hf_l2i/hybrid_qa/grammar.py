@@ -18,6 +18,7 @@ from .facts import Fact
 from .groups import operands
 from .programs import CONSTANTS, DERIVING_OPERATORS, GROUPS, Call, Change, Node, Op, Program, Span
 from .quantities import SCALES
+from .words import stems
 
 Symbol = Op | Decimal | str
 START, END, STOP, MAGNITUDES = "START", "END", "STOP", "MAGNITUDES"
@@ -32,6 +33,8 @@ SYMBOLS: tuple[Symbol, ...] = (
 SYMBOL_INDEX = {symbol: index for index, symbol in enumerate(SYMBOLS)}
 # Past this many actions a draft may only finish what it has begun, so that every search ends.
 MOST_ACTIONS = 48
+# Past this many rows a column cannot be listed cell by cell.
+_LONG_TABLE = MOST_ACTIONS
 
 
 class Slot(IntEnum):
@@ -147,6 +150,10 @@ class Grammar:
             sources: [index for index, fact in enumerate(encoding.facts) if fact.source in sources]
             for sources in {sources for _, sources in _FILLERS.values()}
         }
+        # A sum of the few rows that the encoder sees would pass for the total, so rows that go unnamed need a group.
+        is_long = len(encoding.document.table.rows) > _LONG_TABLE
+        cells = ((index, fact) for index, fact in enumerate(encoding.facts) if is_long and fact.row)
+        self._unlisted = {index for index, fact in cells if stems(fact.row_label).isdisjoint(encoding.asked)}
 
     def allowed(self, draft: Draft) -> list[int]:
         slot = draft.slot
@@ -172,7 +179,7 @@ class Grammar:
             symbols = (*symbols, MAGNITUDES)
         repeated = frame.arguments if frame and slot in (Slot.CANDIDATE, Slot.ITEM) else ()
         taken = {self.encoding.fact_index[node] for node in repeated if isinstance(node, Fact)}
-        taken |= draft.targets if slot == Slot.TARGET else set()
+        taken |= draft.targets if slot == Slot.TARGET else self._unlisted if slot == Slot.OPERAND else set()
         actions = [SYMBOL_INDEX[symbol] for symbol in symbols]
         actions += [len(SYMBOLS) + index for index in self._facts_from[sources] if index not in taken]
         if slot in (Slot.ANSWER, Slot.ITEM):
