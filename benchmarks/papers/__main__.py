@@ -7,9 +7,8 @@ import argparse
 from pathlib import Path
 
 import questions
-import sentences
-
 import runs
+import sentences
 
 
 def main():
