@@ -14,7 +14,7 @@ from hf_l2i.counterfactual.finding import find
 from hf_l2i.data import load_splits
 from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_detection, score_spans
-from hf_l2i.semeval import official_offsets
+from hf_l2i.submissions.semeval import official_offsets
 from hf_l2i.training.counterfactual.examples import read_marked
 
 

@@ -13,7 +13,7 @@ import tracemalloc
 import openpyxl
 
 import hf_l2i
-from hf_l2i.hybrid_qa.inputs import read_source
+from hf_l2i.hybrid_qa.reading.inputs import read_source
 from hf_l2i.readers.tables import parse_table
 
 QUESTIONS = ("What was Part 7 in 2024?", "Which item was the largest in 2023?", "What was the total in 2024?")

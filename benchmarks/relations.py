@@ -11,7 +11,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from hf_l2i.data import load_splits
-from hf_l2i.hybrid_qa.documents import Document
+from hf_l2i.hybrid_qa.reading.documents import Document
 
 DRAWS = 10
 

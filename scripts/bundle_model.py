@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from hf_l2i.bundle import BUNDLED, pack
+from hf_l2i.checkpoints.bundle import BUNDLED, pack
 from hf_l2i.loading import load_model
 from hf_l2i.training.recipe_files import load_recipe
 

@@ -5,7 +5,7 @@ import torch
 from safetensors.torch import load_file, save_file
 
 import hf_l2i
-from hf_l2i.bundle import pack, unpack
+from hf_l2i.checkpoints.bundle import pack, unpack
 
 
 def test_stores_only_what_changed_and_restores_it(tiny_model, processor, tiny_encoder, tmp_path):

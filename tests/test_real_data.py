@@ -11,7 +11,7 @@ import hf_l2i
 from hf_l2i.data import load_splits
 from hf_l2i.dataset_scripts.semeval_files import OFFSETS
 from hf_l2i.metrics import metric_path, score_answer, score_answers, score_spans
-from hf_l2i.prediction import predict_records
+from hf_l2i.submissions.prediction import predict_records
 
 
 def recorded_cases(real_data, name):

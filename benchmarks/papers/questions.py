@@ -5,11 +5,11 @@ from statistics import fmean
 from intervals import difference, figure
 
 from hf_l2i.data import load_splits
-from hf_l2i.hybrid_qa.answering import Query, predict
+from hf_l2i.hybrid_qa.search.answering import Query, predict
 from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_answer
 from hf_l2i.records import with_documents
-from hf_l2i.submissions import submitted
+from hf_l2i.submissions.tat_qa import submitted
 from hf_l2i.training.hybrid_qa.operator_groups import gold_changes, operator_group
 
 _STAGE, _BUNDLED = "tagop/first_stage", "l2i-small"

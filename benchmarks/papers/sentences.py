@@ -6,7 +6,7 @@ from hf_l2i.counterfactual.finding import find
 from hf_l2i.data import load_splits
 from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_spans
-from hf_l2i.semeval import official_offsets
+from hf_l2i.submissions.semeval import official_offsets
 
 _HIT, _FALSE_ALARM, _MISS = 3, 2, 1
 

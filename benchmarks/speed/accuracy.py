@@ -3,12 +3,12 @@
 from time import perf_counter
 
 from hf_l2i.metrics import score_answers, score_detection, score_spans
-from hf_l2i.semeval import official_offsets
+from hf_l2i.submissions.semeval import official_offsets
 
 
 def questions(splits, backend):
     from hf_l2i.loading import load_model
-    from hf_l2i.prediction import predict_records
+    from hf_l2i.submissions.prediction import predict_records
 
     model, processor = load_model("hypothetical-qa", None, backend)
     figures, start = {}, perf_counter()

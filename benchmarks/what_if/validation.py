@@ -1,21 +1,20 @@
 """Exact match on the validation splits, as `hf-l2i predict` answers, and how well the score foretells it."""
 
-import math
 from itertools import pairwise
 
+from hf_l2i.hybrid_qa.search.answering import calibrated
 from hf_l2i.metrics import score_answers
-from hf_l2i.prediction import predict_with_odds
+from hf_l2i.submissions.prediction import predict_with_odds
 
 BANDS = (0, 0.4, 0.7, 0.9, 1)
 
 
 def graded(qa, records, recompute=True):
     """Whether each answer is right, with its score."""
-    config = qa.model.config
     return [
         (
             score_answers([{"answer": answer, "scale": scale}], [record])["exact_match"] == 100,
-            (1 + math.tanh((config.score_slope * log_odds + config.score_shift) / 2)) / 2,
+            calibrated(log_odds, qa.model.config),
         )
         for ((answer, scale), log_odds), record in zip(
             predict_with_odds(qa.model, qa.processor, records, recompute=recompute), records, strict=True

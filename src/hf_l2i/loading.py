@@ -8,11 +8,11 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoProcessor, PreTrainedConfig
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from .bundle import BUNDLED, unpack
+from .checkpoints.bundle import BUNDLED, unpack
+from .checkpoints.encoders import load_tokenizer
 from .counterfactual.configuration_attn_cnn import AttnCNNConfig
 from .counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
 from .counterfactual.pipeline_attn_cnn import CounterfactualDetectionPipeline
-from .encoders import load_tokenizer
 from .hybrid_qa.configuration_l2i import L2IConfig
 from .hybrid_qa.modeling_l2i import L2IForHybridQA
 from .hybrid_qa.pipeline_l2i import HypotheticalQAPipeline

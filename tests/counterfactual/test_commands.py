@@ -11,10 +11,10 @@ from samples import ROOT, assert_refused
 from sentence_samples import DETECTION, HEDGED, SPANS, write_rows
 
 from hf_l2i.attention.weights import word_attention
+from hf_l2i.cli.rendering import render_sentence
 from hf_l2i.dataset_scripts.semeval_files import OFFSETS
 from hf_l2i.loading import load_model
 from hf_l2i.readers.decoding import TextStream
-from hf_l2i.rendering import render_sentence
 
 TEXT = "Café 🙂 opened.\r\nIt “closed”.\r\n"
 

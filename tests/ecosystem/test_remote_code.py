@@ -82,6 +82,12 @@ def test_loads_without_the_package_and_again_after_each_kind_of_save(saved):
         assert first == again
 
 
+def test_the_modules_that_are_saved_into_one_folder_have_names_of_their_own():
+    for model in "hybrid_qa", "counterfactual":
+        names = [path.name for part in (model, "portable") for path in (ROOT / "src/hf_l2i" / part).rglob("[a-z]*.py")]
+        assert len(set(names)) == len(names) > 10
+
+
 def test_registered_classes_need_no_trust_and_run_no_saved_code(saved):
     checks = f"""
         import hf_l2i, sys

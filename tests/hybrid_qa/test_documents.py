@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import DOCUMENT, INTEREST_24, KAYAKS_22, KAYAKS_23, KAYAKS_24, MARGIN_24, PADDLES_22, PADDLES_24
 
-from hf_l2i.hybrid_qa.documents import Document
+from hf_l2i.hybrid_qa.reading.documents import Document
 
 
 def test_a_cell_knows_its_place_and_unit():

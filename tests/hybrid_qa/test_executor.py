@@ -21,10 +21,19 @@ from samples import (
     premise,
 )
 
-from hf_l2i.hybrid_qa.documents import Document
-from hf_l2i.hybrid_qa.executor import execute
-from hf_l2i.hybrid_qa.programs import CONSTANTS, DERIVING_OPERATORS, GROUPS, Change, Op, Program, ProgramError, call
-from hf_l2i.hybrid_qa.quantities import SCALES
+from hf_l2i.hybrid_qa.execution.executor import execute
+from hf_l2i.hybrid_qa.execution.programs import (
+    CONSTANTS,
+    DERIVING_OPERATORS,
+    GROUPS,
+    Change,
+    Op,
+    Program,
+    ProgramError,
+    call,
+)
+from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.reading.quantities import SCALES
 
 
 def run(answer, scale="", magnitudes=False, changes=(), document=DOCUMENT):

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import evaluate_formula, premise
 
-from hf_l2i.hybrid_qa.documents import Document
-from hf_l2i.hybrid_qa.executor import execute
-from hf_l2i.hybrid_qa.programs import Change, Op, Program, call
+from hf_l2i.hybrid_qa.execution.executor import execute
+from hf_l2i.hybrid_qa.execution.programs import Change, Op, Program, call
+from hf_l2i.hybrid_qa.reading.documents import Document
 
 INCOME = """|2024|2023
 Boats|4,820|4,310

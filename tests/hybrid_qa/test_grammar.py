@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 from samples import DOCUMENT, KAYAKS_23, KAYAKS_24
 
 from hf_l2i import L2IConfig
-from hf_l2i.hybrid_qa.executor import execute
-from hf_l2i.hybrid_qa.grammar import Draft, Grammar, Unreachable
-from hf_l2i.hybrid_qa.layout import View
-from hf_l2i.hybrid_qa.programs import Change, Op, Program, ProgramError, call
+from hf_l2i.hybrid_qa.encoding.layout import View
+from hf_l2i.hybrid_qa.execution.executor import execute
+from hf_l2i.hybrid_qa.execution.programs import Change, Op, Program, ProgramError, call
+from hf_l2i.hybrid_qa.search.grammar import Draft, Grammar, Unreachable
+from hf_l2i.training.hybrid_qa.program_labels import spell
 
 QUESTION = "What would kayaks be if advertising in 2024 rose by 5%?"
 
@@ -37,13 +38,13 @@ def test_the_papers_configuration_takes_one_change_of_one_step(processor):
     encoding = processor.encode(DOCUMENT, QUESTION)
     paper, double = L2IConfig(max_changes=1, nested_changes=False), call(Op.MULTIPLY, Decimal(2))
     one = Change(KAYAKS_24, (double,))
-    assert processor.supervise(encoding, Program(KAYAKS_24, changes=(one,)), [], paper).actions
+    assert spell(encoding, Program(KAYAKS_24, changes=(one,)), [], paper).actions
     for changes in [(one, Change(KAYAKS_23, (double,))), (Change(KAYAKS_24, (double, double)),)]:
         with pytest.raises(Unreachable):
-            processor.supervise(encoding, Program(KAYAKS_24, changes=changes), [], paper)
+            spell(encoding, Program(KAYAKS_24, changes=changes), [], paper)
 
 
 def test_a_fact_that_the_encoder_does_not_see_is_unreachable(processor):
     encoding = processor.encode(DOCUMENT, QUESTION, View(DOCUMENT.table.rows[1:], ()))
     with pytest.raises(Unreachable, match="outside what the encoder sees"):
-        processor.supervise(encoding, Program(KAYAKS_24), [], L2IConfig())
+        spell(encoding, Program(KAYAKS_24), [], L2IConfig())

@@ -4,11 +4,12 @@ from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_23, PADDLES_24
 from transformers import AutoConfig
 
 from hf_l2i import L2IConfig, L2IForHybridQA
-from hf_l2i.hybrid_qa.answering import Query, predict
-from hf_l2i.hybrid_qa.facts import question_facts
-from hf_l2i.hybrid_qa.matching import MultiHead
-from hf_l2i.hybrid_qa.programs import Change, Op, Program, Span, call
-from hf_l2i.hybrid_qa.results import result
+from hf_l2i.hybrid_qa.execution.programs import Change, Op, Program, Span, call
+from hf_l2i.hybrid_qa.network.matching import MultiHead
+from hf_l2i.hybrid_qa.output.results import result
+from hf_l2i.hybrid_qa.reading.facts import question_facts
+from hf_l2i.hybrid_qa.search.answering import Query, predict
+from hf_l2i.training.hybrid_qa.program_labels import collate, spell
 
 QUESTION = "How fast would sales have grown in 2024 if kayaks were 1,400 and paddles had fallen by 10%?"
 ASSUMPTION = [(QUESTION.index("if"), len(QUESTION) - 1)]
@@ -24,13 +25,13 @@ PROGRAM = Program(
 def examples(processor):
     why = processor.encode(DOCUMENT, "Why did kayak sales grow?")
     return [
-        processor.supervise(processor.encode(DOCUMENT, QUESTION), PROGRAM, ASSUMPTION, L2IConfig()),
-        processor.supervise(why, Program(Span("p0", 28, 41, "a warm summer")), [], L2IConfig()),
+        spell(processor.encode(DOCUMENT, QUESTION), PROGRAM, ASSUMPTION, L2IConfig()),
+        spell(why, Program(Span("p0", 28, 41, "a warm summer")), [], L2IConfig()),
     ]
 
 
 def test_overfits_two_changes_and_a_nested_program(tiny_model, processor, examples):
-    batch = processor.collate(examples)
+    batch = collate(examples, processor)
     optimizer = torch.optim.AdamW(tiny_model.parameters(), lr=4e-3)
     tiny_model.train()
     for _ in range(120):
@@ -53,7 +54,7 @@ def test_overfits_two_changes_and_a_nested_program(tiny_model, processor, exampl
 
 
 def test_the_loss_needs_labels_and_reaches_every_head(tiny_model, processor, examples):
-    batch = processor.collate(examples)
+    batch = collate(examples, processor)
     assert tiny_model(**{name: tensor for name, tensor in batch.items() if "labels" not in name}).loss is None
     tiny_model.train()(**batch).loss.backward()
     untouched = [name for name, weight in tiny_model.named_parameters() if weight.grad is None or not weight.grad.any()]
@@ -62,7 +63,7 @@ def test_the_loss_needs_labels_and_reaches_every_head(tiny_model, processor, exa
 
 def test_padding_does_not_change_the_loss(tiny_model, processor, examples):
     def loss(some):
-        batch = processor.collate(some)
+        batch = collate(some, processor)
         del batch["assumption_labels"]
         return tiny_model(**batch).loss.item() * len(some)
 
@@ -70,7 +71,7 @@ def test_padding_does_not_change_the_loss(tiny_model, processor, examples):
 
 
 def test_padding_to_a_multiple_does_not_change_the_loss(tiny_model, processor, examples):
-    tight, padded = processor.collate(examples), processor.collate(examples, pad_to_multiple_of=7)
+    tight, padded = collate(examples, processor), collate(examples, processor, multiple=7)
     assert [size % 7 for size in (*padded["fact_links"].shape[1::2], padded["labels"].shape[1])] == [0, 0, 0]
     assert tiny_model(**padded).loss.item() == pytest.approx(tiny_model(**tight).loss.item(), rel=1e-5)
 
@@ -108,4 +109,4 @@ def test_runs_on_other_encoders_and_settings(processor, examples, encoder, setti
         "num_attention_heads": 2,
     }
     model = L2IForHybridQA(L2IConfig(AutoConfig.for_model(**encoder, **sizes), head_size=16, **settings))
-    assert model(**processor.collate(examples)).loss.isfinite()
+    assert model(**collate(examples, processor)).loss.isfinite()

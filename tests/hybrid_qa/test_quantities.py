@@ -4,7 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hf_l2i.hybrid_qa.quantities import Quantity, find_quantities, parse_cell, plain, stated_scale, unreadable_number
+from hf_l2i.hybrid_qa.reading.quantities import (
+    Quantity,
+    find_quantities,
+    parse_cell,
+    plain,
+    stated_scale,
+    unreadable_number,
+)
 
 
 @pytest.mark.parametrize(

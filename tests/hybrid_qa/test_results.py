@@ -7,12 +7,12 @@ import pytest
 from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_22, PADDLES_23, TABLE, TOTAL_24
 
 from hf_l2i import L2IConfig
-from hf_l2i.hybrid_qa.answering import Prediction, Query, choose
-from hf_l2i.hybrid_qa.documents import Document
-from hf_l2i.hybrid_qa.facts import question_facts
-from hf_l2i.hybrid_qa.programs import Change, Op, Program, Span, call
-from hf_l2i.hybrid_qa.results import result
-from hf_l2i.hybrid_qa.search import Candidate
+from hf_l2i.hybrid_qa.execution.programs import Change, Op, Program, Span, call
+from hf_l2i.hybrid_qa.output.results import result
+from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.reading.facts import question_facts
+from hf_l2i.hybrid_qa.search.answering import Prediction, Query, choose
+from hf_l2i.hybrid_qa.search.beam import Candidate
 
 QUESTION = "What would revenue be if kayaks were 1,400 and paddles 77?"
 SWAP_KAYAKS = Change(KAYAKS_24, (call(Op.SWAP, question_facts(QUESTION)[0]),))
@@ -147,7 +147,14 @@ def test_warns_of_a_dependent_row_with_no_formula(processor, label, cells, asked
 
 @pytest.mark.parametrize(
     ("asked", "answer", "baseline"),
-    [("the difference between 2024 and 2023", 100, 200), ("the change from 2023 to 2024", -100, 200)],
+    [
+        ("the difference between 2024 and 2023", 100, 200),
+        ("the gap between 2024 and 2023", 100, 200),
+        ("the change from 2023 to 2024", -100, 200),
+        ("the gap to 2023", -100, 200),
+        ("the difference to 2023", -100, 200),
+        ("the difference in kayaks against 2023", -100, 200),
+    ],
 )
 def test_a_difference_without_a_direction_is_never_negative(processor, asked, answer, baseline):
     query = Query(processor.encode(DOCUMENT, f"What is {asked} if it was 900?"))

@@ -16,7 +16,7 @@ import hf_l2i
 from hf_l2i.counterfactual.finding import find
 from hf_l2i.data import build
 from hf_l2i.metrics import score_spans
-from hf_l2i.semeval import official_offsets
+from hf_l2i.submissions.semeval import official_offsets
 
 TASKS = {"questions": "hypothetical-qa", "sentences": "counterfactual-detection"}
 

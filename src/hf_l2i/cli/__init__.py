@@ -1,4 +1,4 @@
-"""The `hf-l2i` command."""
+"""The `hf-l2i` command. Each subcommand imports the heavy libraries only after its checks."""
 
 import io
 import logging
@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from hf_l2i.hybrid_qa.display import printable
+from hf_l2i.hybrid_qa.output.display import printable
 
 from .arguments import parser
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 from hf_l2i import __version__
 from hf_l2i.onnx_backend import BACKENDS
 
-from . import asking, commands, tasks
+from . import asking, detecting, publishing, serving, tasks, training
 
 _DATA_SETS = ("tat_hqa", "tat_qa", "semeval2020_task5")
 _MODEL = "a model's folder or Hub id (default: the bundled model)"
@@ -67,7 +67,7 @@ def parser() -> argparse.ArgumentParser:
     ask.add_argument("--model", help=_MODEL)
     _add_backend(ask)
 
-    detect = command(commands.detect, "Find counterfactual sentences, each with its [antecedent] and {consequent}.")
+    detect = command(detecting.detect, "Find counterfactual sentences, each with its [antecedent] and {consequent}.")
     detect.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a text file (default, or -: standard input)"
     )
@@ -82,13 +82,13 @@ def parser() -> argparse.ArgumentParser:
     detect.add_argument("--model", help=_MODEL)
     _add_backend(detect)
 
-    attention = command(commands.attention, "Draw which attention head looks at which word of a sentence.")
+    attention = command(detecting.attention, "Draw which attention head looks at which word of a sentence.")
     attention.add_argument("sentence", metavar="SENTENCE", help="one sentence, in quotes")
     attention.add_argument("--output", type=Path, required=True, metavar="FILE", help="the HTML page to write")
     attention.add_argument("--model", help=_MODEL)
     _add_backend(attention)
 
-    demo = command(commands.demo, "Serve a web page for both models, to this computer only.")
+    demo = command(serving.demo, "Serve a web page for both models, to this computer only.")
     demo.add_argument("--port", type=int, help="the port to listen on (default: the first free one from 7860)")
     demo.add_argument("--model", action="append", default=[], help=f"{_MODEL}; once for each kind of model")
     _add_backend(demo)
@@ -107,20 +107,20 @@ def parser() -> argparse.ArgumentParser:
     score.add_argument("predictions", type=Path, metavar="PREDICTIONS", help="a submission")
     score.add_argument("--json", action="store_true", help="print the scores as JSON")
 
-    data = command(commands.data, "Write a data set as a folder that datasets.load_dataset opens.")
+    data = command(publishing.data, "Write a data set as a folder that datasets.load_dataset opens.")
     data.add_argument("name", choices=_DATA_SETS)
     data.add_argument("--data-dir", type=Path, metavar="DIR", help=_DATA_DIR)
     data.add_argument("--output", type=Path, metavar="DIR", help="the folder to write (default: ./NAME)")
     _add_upload(data)
 
-    export = command(commands.export, "Write a model as a standalone checkpoint, with its code and its card.")
+    export = command(publishing.export, "Write a model as a standalone checkpoint, with its code and its card.")
     export.add_argument("pipeline", choices=("hypothetical-qa", "counterfactual-detection"))
     export.add_argument("output", type=Path, metavar="DIR", help="a new or empty folder")
     export.add_argument("--model", help=_MODEL)
     export.add_argument("--onnx", action="store_true", help="also write its int8 ONNX graphs, in DIR/onnx")
     _add_upload(export)
 
-    train = command(commands.train, "Train a model from a recipe. The same command resumes an interrupted run.")
+    train = command(training.train, "Train a model from a recipe. The same command resumes an interrupted run.")
     train.add_argument("recipe", nargs="?", metavar="RECIPE", help="a bundled recipe's name, or a YAML file")
     train.add_argument("--output", type=Path, metavar="DIR", help="the folder for checkpoints and the model")
     train.add_argument("--data-dir", type=Path, metavar="DIR", help=_DATA_DIR)

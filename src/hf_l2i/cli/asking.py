@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from hf_l2i.files import check_output, write_text
-from hf_l2i.hybrid_qa.display import printable
-from hf_l2i.hybrid_qa.inputs import check_question, check_threshold, read_source
-from hf_l2i.hybrid_qa.picture import page, picture
-from hf_l2i.hybrid_qa.stated_changes import read_changes
+from hf_l2i.hybrid_qa.execution.stated_changes import read_changes
+from hf_l2i.hybrid_qa.output.display import printable
+from hf_l2i.hybrid_qa.output.picture import page, picture
+from hf_l2i.hybrid_qa.reading.inputs import check_question, check_threshold, read_source
 from hf_l2i.readers.decoding import read_text
 from hf_l2i.readers.tables import read_table
 from hf_l2i.readers.texts import read_questions
-from hf_l2i.rendering import render_result
 
 from .libraries import start_transformers
+from .rendering import render_result
 
 # Enough questions at a time to fill batches of one length.
 _POOL = 64
@@ -82,7 +82,7 @@ def _answer_all(qa: Any, questions: list[str], options: dict[str, Any]) -> Itera
 
 def _answer(qa: Any, questions: list[str], options: dict[str, Any]) -> list[dict[str, Any]]:
     """A question that is refused gets no answer, in its place."""
-    from hf_l2i.hybrid_qa.results import no_answer
+    from hf_l2i.hybrid_qa.output.results import no_answer
 
     try:
         return qa([{"question": question} for question in questions], **options)

@@ -7,16 +7,16 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from hf_l2i import semeval
 from hf_l2i.dataset_scripts.semeval_files import read_sentences
 from hf_l2i.dataset_scripts.tat_files import read_records
 from hf_l2i.files import check_output, write_text
 from hf_l2i.metrics import score_answers
-from hf_l2i.rendering import render_scores
-from hf_l2i.submissions import read_submission
+from hf_l2i.submissions import semeval
+from hf_l2i.submissions.tat_qa import read_submission
 from hf_l2i.training.hybrid_qa.operator_groups import gold_changes, operator_group
 
 from .libraries import start_transformers
+from .rendering import render_scores
 
 _SEMEVAL = ("semeval_detection", "semeval_spans")
 TASKS = ("tat_hqa", "tat_qa", *_SEMEVAL)
@@ -51,7 +51,7 @@ def _predict_answers(path: Path, model: str | None, backend: str, recompute: boo
 
     start_transformers()
     from hf_l2i.loading import load_model
-    from hf_l2i.prediction import predict_records
+    from hf_l2i.submissions.prediction import predict_records
 
     network, processor = load_model("hypothetical-qa", model, backend)
     answers = predict_records(network, processor, records, recompute=recompute)

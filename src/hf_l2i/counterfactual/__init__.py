@@ -1,1 +1,1 @@
-"""Counterfactual detection. The folder is flat and imports nothing else of hf_l2i, since it travels as remote code."""
+"""Counterfactual detection. It travels as remote code, so of this package it imports only `portable`."""

@@ -81,8 +81,5 @@ class AttnCNNConfig(PortableConfig):
         for name in ("cnn_blocks", "cnn_channels", "attention_embedding_size", "head_size"):
             if getattr(self, name) < 1:
                 raise ValueError(f"{name} must be at least 1.")
-        # RoBERTa keeps two positions for itself, and XLNet gives -1 for no limit.
-        positions = getattr(self.encoder_config, "max_position_embeddings", -1)
-        positions -= 2 * ("roberta" in self.encoder_config.model_type)
-        if self.max_tokens < 8 or 0 < positions < self.max_tokens:
+        if not 8 <= self.max_tokens <= self.encoder_positions:
             raise ValueError(f"max_tokens must be at least 8 and within the encoder's limit, not {self.max_tokens}.")

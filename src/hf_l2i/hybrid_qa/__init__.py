@@ -1,1 +1,1 @@
-"""Hypothetical question answering. Flat, and importing only its siblings, since it travels as remote code."""
+"""Hypothetical question answering. It travels as remote code, so of this package it imports only `portable`."""

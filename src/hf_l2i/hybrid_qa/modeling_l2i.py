@@ -11,12 +11,12 @@ from transformers.utils import ModelOutput
 
 from ..portable.portable_model import PortableModel
 from .configuration_l2i import L2IConfig
-from .decoder import CLUES, Memory, ProgramDecoder
-from .features import MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
-from .layout import Role
-from .matching import MatchingBlock
-from .steps import IGNORED
-from .tagop import Reading, TagOp, contrastive_loss
+from .encoding.features import MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
+from .encoding.layout import Role
+from .network.decoder import CLUES, Memory, ProgramDecoder
+from .network.matching import MatchingBlock
+from .network.tagop import Reading, TagOp, contrastive_loss
+from .search.steps import IGNORED
 
 # The cosine between two word embeddings at which they begin to count as akin, and at which they count in full.
 _UNRELATED, _ALIKE = 0.28, 0.65

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..portable.portable_pipeline import PortablePipeline
-from .answering import BATCH_SIZE, Query, predict
-from .inputs import Source, check_question, check_threshold, read_source
-from .results import Result, result
-from .stated_changes import read_changes
+from .execution.stated_changes import read_changes
+from .output.results import Result, result
+from .reading.inputs import Source, check_question, check_threshold, read_source
+from .search.answering import BATCH_SIZE, Query, predict
 
 _FIELDS = ("table", "text", "question", "changes")
 _OPTIONS = ("threshold", "recompute", "decimal")

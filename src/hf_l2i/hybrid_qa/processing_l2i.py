@@ -1,8 +1,6 @@
 """From a document and a question to the network's tensors."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -12,32 +10,16 @@ from transformers import PreTrainedTokenizerBase, ProcessorMixin
 
 from ..portable.remote_code import copy_code
 from .configuration_l2i import L2IConfig
-from .documents import Document
-from .encoding import Encoding, Token
-from .facts import question_facts
-from .features import FACT_FEATURES, LINKS, TOKEN_FEATURES, fact_features, fact_links, token_features
-from .grammar import Draft, Grammar, Unreachable
-from .layout import Role, Segment, View, choose_view, segments
-from .programs import Program
-from .steps import IGNORED, ActionSpace
+from .encoding.features import FACT_FEATURES, LINKS, TOKEN_FEATURES, fact_features, fact_links, token_features
+from .encoding.layout import Role, Segment, View, choose_view, segments
+from .encoding.padding import rounded, stack
+from .encoding.tokens import Encoding, Token
+from .reading.documents import Document
+from .reading.facts import question_facts
 
 _LONGEST = {Role.QUESTION: 128, Role.NOTE: 16, Role.SENTENCE: 512}
 _LONGEST_LABEL = 48
 _SPECIAL = Segment(Role.SPECIAL, "", "")
-
-
-@dataclass(frozen=True)
-class Supervised:
-    """An encoded question, with the draft before each step of its program and the action taken there."""
-
-    grammar: Grammar
-    drafts: tuple[Draft, ...]
-    actions: tuple[int, ...]
-    assumption: tuple[tuple[int, int], ...]
-
-    @property
-    def encoding(self) -> Encoding:
-        return self.grammar.encoding
 
 
 class L2IProcessor(ProcessorMixin):
@@ -79,10 +61,7 @@ class L2IProcessor(ProcessorMixin):
     def check_fits(self, config: L2IConfig) -> None:
         if config.reasoner == "tagop" and not self._is_flat:
             raise ValueError("The TAGOP reasoner tags the cells' own tokens, so its processor's layout must be flat.")
-        # RoBERTa keeps two positions for itself.
-        encoder = config.encoder_config
-        positions = getattr(encoder, "max_position_embeddings", -1) - 2 * ("roberta" in encoder.model_type)
-        if 0 < positions < self.max_length:
+        if (positions := config.encoder_positions) < self.max_length:
             raise ValueError(f"The processor's max_length is past the encoder's limit of {positions} tokens.")
 
     def view(self, document: Document, question: str) -> View:
@@ -121,51 +100,18 @@ class L2IProcessor(ProcessorMixin):
         """The inputs of `L2IForHybridQA.encode`."""
         batch = self._pad_ids(encodings, multiple)
         tokens = batch["input_ids"].shape[1]
-        facts = _rounded(max(len(encoding.facts) for encoding in encodings), multiple)
+        facts = rounded(max(len(encoding.facts) for encoding in encodings), multiple)
         return batch | {
-            "token_features": _stack(list(map(token_features, encodings)), [tokens, TOKEN_FEATURES]),
-            "fact_features": _stack(list(map(fact_features, encodings)), [facts, FACT_FEATURES]),
-            "fact_links": _stack(list(map(fact_links, encodings)), [facts, LINKS, tokens]),
+            "token_features": stack(list(map(token_features, encodings)), [tokens, TOKEN_FEATURES]),
+            "fact_features": stack(list(map(fact_features, encodings)), [facts, FACT_FEATURES]),
+            "fact_links": stack(list(map(fact_links, encodings)), [facts, LINKS, tokens]),
         }
 
     def pad_roles(self, encodings: Sequence[Encoding], multiple: int = 1) -> dict[str, torch.Tensor]:
         """The inputs of `L2IForHybridQA.tag`."""
         batch = self._pad_ids(encodings, multiple)
         roles = [np.array([token.segment.role for token in encoding.tokens], np.int64) for encoding in encodings]
-        return batch | {"roles": _stack(roles, batch["input_ids"].shape[1:])}
-
-    def supervise(
-        self, encoding: Encoding, program: Program, assumption: Sequence[tuple[int, int]], config: L2IConfig
-    ) -> Supervised:
-        """Pair an encoding with its program and its assumption's character ranges. Raises `Unreachable`."""
-        grammar = Grammar(encoding, config.max_changes, config.nested_changes, config.abstains)
-        actions = tuple(grammar.actions(program))
-        drafts = [Draft()]
-        for action in actions:
-            if action not in grammar.allowed(drafts[-1]):
-                raise Unreachable("is outside the grammar")
-            drafts.append(grammar.advance(drafts[-1], action))
-        return Supervised(grammar, tuple(drafts[:-1]), actions, tuple(assumption))
-
-    def collate(self, examples: Sequence[Supervised], pad_to_multiple_of: int = 1) -> dict[str, torch.Tensor]:
-        """The inputs of `L2IForHybridQA.forward`, with labels."""
-        batch = self.pad([example.encoding for example in examples], pad_to_multiple_of)
-        _, facts, _, tokens = batch["fact_links"].shape
-        space = ActionSpace([example.grammar for example in examples], facts, tokens)
-        actions = [space.padded(index, example.actions) for index, example in enumerate(examples)]
-        labels = _stack(actions, [_rounded(max(map(len, actions)), pad_to_multiple_of)], IGNORED)
-        steps = space.inputs(dict(enumerate(example.drafts for example in examples)), labels.shape[1])
-        return batch | steps | {"labels": labels, "assumption_labels": self.assumption_labels(examples, tokens)}
-
-    @staticmethod
-    def assumption_labels(examples: Sequence[Any], tokens: int) -> torch.Tensor:
-        """For examples with an `encoding` and an `assumption`."""
-        tags = torch.full((len(examples), tokens), IGNORED)
-        for index, example in enumerate(examples):
-            tags[index, example.encoding.positions("q")] = 0
-            for start, end in example.assumption:
-                tags[index, example.encoding.positions("q", start, end)] = 1
-        return tags
+        return batch | {"roles": stack(roles, batch["input_ids"].shape[1:])}
 
     @property
     def _is_flat(self) -> bool:
@@ -174,10 +120,10 @@ class L2IProcessor(ProcessorMixin):
     def _pad_ids(self, encodings: Sequence[Encoding], multiple: int) -> dict[str, torch.Tensor]:
         ids = [np.array([token.id for token in encoding.tokens], np.int64) for encoding in encodings]
         longest = max(map(len, ids))
-        tokens = min(_rounded(longest, multiple), max(longest, self.max_length))
+        tokens = min(rounded(longest, multiple), max(longest, self.max_length))
         return {
-            "input_ids": _stack(ids, [tokens], self.tokenizer.pad_token_id),
-            "attention_mask": _stack([np.ones_like(row) for row in ids], [tokens]),
+            "input_ids": stack(ids, [tokens], self.tokenizer.pad_token_id),
+            "attention_mask": stack([np.ones_like(row) for row in ids], [tokens]),
         }
 
     def _tokens(self, segment: Segment) -> list[Token]:
@@ -195,14 +141,3 @@ def _tokenized(tokenizer: PreTrainedTokenizerBase, text: str) -> list[tuple[int,
         text, add_special_tokens=False, return_offsets_mapping=True, split_special_tokens=True, verbose=False
     )
     return [(piece, start, end) for piece, (start, end) in zip(found.input_ids, found.offset_mapping, strict=True)]
-
-
-def _rounded(size: int, multiple: int) -> int:
-    return max(1, math.ceil(size / multiple)) * multiple
-
-
-def _stack(arrays: Sequence[np.ndarray], shape: Sequence[int], fill: int = 0) -> torch.Tensor:
-    stacked = np.full((len(arrays), *shape), fill, arrays[0].dtype)
-    for index, array in enumerate(arrays):
-        stacked[index][tuple(map(slice, array.shape))] = array
-    return torch.from_numpy(stacked)

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from hf_l2i.bundle import unpack, unpack_settings
+from hf_l2i.checkpoints.bundle import unpack, unpack_settings
 
 from . import store
 from .networks import OnnxNetwork, open_network

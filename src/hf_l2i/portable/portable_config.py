@@ -1,5 +1,6 @@
 """What both models' configurations share."""
 
+import sys
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -54,6 +55,13 @@ class PortableConfig(PreTrainedConfig):
         if __name__.startswith("hf_l2i."):
             code["custom_pipelines"] = _InstalledPipelines(code["custom_pipelines"])
         super().__init__(**kwargs | code)
+
+    @property
+    def encoder_positions(self) -> int:
+        """The most tokens that the encoder takes."""
+        # RoBERTa keeps two positions for itself, and XLNet gives -1 for no limit.
+        positions = getattr(self.encoder_config, "max_position_embeddings", -1)
+        return positions - 2 * ("roberta" in self.encoder_config.model_type) if positions > 0 else sys.maxsize
 
     @classmethod
     def code_settings(cls) -> dict[str, Any]:

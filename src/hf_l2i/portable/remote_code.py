@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 _HEADER = "# Part of hf_l2i (Apache-2.0), saved with a checkpoint.\n"
-_IMPORT = re.compile(r"^(\s*from )(\.|\.\.portable\.)(\w+)(?= import)", re.MULTILINE)
+_IMPORT = re.compile(r"^(\s*from )(\.+)((?:\w+\.)*)(\w+)(?= import)", re.MULTILINE)
 
 
 def copy_code(entry: Path, folder: str | PathLike[str]) -> None:
@@ -18,8 +18,8 @@ def copy_code(entry: Path, folder: str | PathLike[str]) -> None:
         if copy.exists() and not copy.read_text(encoding="utf-8", errors="replace").startswith(_HEADER):
             raise FileExistsError(f"The model's code would overwrite {copy}; save it in a folder of its own.")
         sources[copy] = path.read_text(encoding="utf-8").removeprefix(_HEADER)
-        for _, package, module in _IMPORT.findall(sources[copy]):
-            waiting.append((path.parent if package == "." else path.parent.parent / "portable") / f"{module}.py")
+        for _, dots, packages, module in _IMPORT.findall(sources[copy]):
+            waiting.append(path.parents[len(dots) - 1].joinpath(*packages.split("."), f"{module}.py"))
     Path(folder).mkdir(parents=True, exist_ok=True)
     for copy, source in sources.items():
-        copy.write_text(_HEADER + _IMPORT.sub(r"\1.\3", source), encoding="utf-8")
+        copy.write_text(_HEADER + _IMPORT.sub(r"\1.\4", source), encoding="utf-8")

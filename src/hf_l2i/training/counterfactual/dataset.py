@@ -14,7 +14,7 @@ from hf_l2i.counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
 from hf_l2i.counterfactual.windows import Span, encode
 from hf_l2i.dataset_scripts.semeval_files import OFFSETS
 from hf_l2i.metrics import score_detection, score_spans
-from hf_l2i.semeval import official_offsets
+from hf_l2i.submissions.semeval import official_offsets
 
 from ..labelled_rows import Rows, are_own, check_fields, parse_rows
 from .collator import SentenceCollator

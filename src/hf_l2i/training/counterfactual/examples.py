@@ -9,7 +9,7 @@ from hf_l2i.counterfactual.spans import Spans
 from hf_l2i.counterfactual.windows import Span
 from hf_l2i.dataset_scripts.semeval_files import OFFSETS
 from hf_l2i.records import Record
-from hf_l2i.semeval import official_offsets
+from hf_l2i.submissions.semeval import official_offsets
 
 EVERYDAY = Path(__file__).parent / "everyday.txt"
 _MARKED = re.compile(r"\[(?P<antecedent>[^]]+)]|\{(?P<consequent>[^}]+)}")

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
+from hf_l2i.checkpoints.encoders import fetching, load_tokenizer
 from hf_l2i.counterfactual.finding import Finding, find
 from hf_l2i.counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
 from hf_l2i.data import load_splits
-from hf_l2i.encoders import fetching, load_tokenizer
 from hf_l2i.metrics import score_detection, score_spans
-from hf_l2i.semeval import official_offsets
+from hf_l2i.submissions.semeval import official_offsets
 
 from ..calibration import platt
 from ..job import Job

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.facts import Fact, question_facts
-from hf_l2i.hybrid_qa.groups import operands
-from hf_l2i.hybrid_qa.programs import Call, Change, Node, Op, call, substitute, walk
-from hf_l2i.hybrid_qa.quantities import find_quantities, is_year
+from hf_l2i.hybrid_qa.execution.groups import operands
+from hf_l2i.hybrid_qa.execution.programs import Call, Change, Node, Op, call, substitute, walk
+from hf_l2i.hybrid_qa.reading.facts import Fact, question_facts
+from hf_l2i.hybrid_qa.reading.quantities import find_quantities, is_year
 from hf_l2i.records import Record
 
 from .arithmetic_labels import relevance

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
+from hf_l2i.checkpoints.encoders import fetching, load_tokenizer
 from hf_l2i.data import load_splits
-from hf_l2i.encoders import fetching, load_tokenizer
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.metrics import score_answers
-from hf_l2i.prediction import predict_with_odds
 from hf_l2i.records import Record
+from hf_l2i.submissions.prediction import predict_with_odds
 
 from ..calibration import platt
 from ..job import Job

@@ -7,19 +7,19 @@ from typing import Any
 import torch
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
-from hf_l2i.hybrid_qa.documents import Document, Sentence
-from hf_l2i.hybrid_qa.facts import Fact
-from hf_l2i.hybrid_qa.grammar import Unreachable
-from hf_l2i.hybrid_qa.groups import operands
-from hf_l2i.hybrid_qa.layout import View
-from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor, Supervised
-from hf_l2i.hybrid_qa.programs import Span, leaves
-from hf_l2i.hybrid_qa.tables import Row
+from hf_l2i.hybrid_qa.encoding.layout import View
+from hf_l2i.hybrid_qa.execution.groups import operands
+from hf_l2i.hybrid_qa.execution.programs import Span, leaves
+from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
+from hf_l2i.hybrid_qa.reading.documents import Document, Sentence
+from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.reading.tables import Row
+from hf_l2i.hybrid_qa.search.grammar import Unreachable
 
-from . import tagop_labels
+from . import program_labels, tagop_labels
 from .examples import Example
 
-Lesson = Supervised | tagop_labels.Tagged
+Lesson = program_labels.Spelled | tagop_labels.Tagged
 
 
 def supervise(
@@ -31,13 +31,12 @@ def supervise(
         raise Unreachable("needs more than the encoder's length")
     if config.reasoner == "tagop":
         return tagop_labels.tag(example, encoding, processor, config)
-    return processor.supervise(encoding, example.program, example.assumption, config)
+    return program_labels.spell(encoding, example.program, example.assumption, config)
 
 
 def collate(lessons: Sequence[Any], processor: L2IProcessor, pad_to_multiple_of: int = 1) -> dict[str, torch.Tensor]:
-    if isinstance(lessons[0], Supervised):
-        return processor.collate(lessons, pad_to_multiple_of)
-    return tagop_labels.collate(lessons, processor, pad_to_multiple_of)
+    labels = program_labels if isinstance(lessons[0], program_labels.Spelled) else tagop_labels
+    return labels.collate(lessons, processor, pad_to_multiple_of)
 
 
 def _view(example: Example, processor: L2IProcessor, rng: random.Random | None) -> View:

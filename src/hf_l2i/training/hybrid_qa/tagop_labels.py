@@ -6,19 +6,20 @@ from dataclasses import dataclass, replace
 import torch
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
-from hf_l2i.hybrid_qa.documents import Document
-from hf_l2i.hybrid_qa.encoding import Encoding
-from hf_l2i.hybrid_qa.executor import execute
-from hf_l2i.hybrid_qa.facts import Fact
-from hf_l2i.hybrid_qa.grammar import Unreachable
-from hf_l2i.hybrid_qa.groups import members, operands
+from hf_l2i.hybrid_qa.encoding.tokens import Encoding
+from hf_l2i.hybrid_qa.execution.executor import execute
+from hf_l2i.hybrid_qa.execution.groups import members, operands
+from hf_l2i.hybrid_qa.execution.programs import DERIVING_OPERATORS, Call, Change, Node, Op, Program, Span, substitute
+from hf_l2i.hybrid_qa.network.tagop import Operator
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
-from hf_l2i.hybrid_qa.programs import DERIVING_OPERATORS, Call, Change, Node, Op, Program, Span, substitute
-from hf_l2i.hybrid_qa.quantities import SCALES
-from hf_l2i.hybrid_qa.steps import IGNORED
-from hf_l2i.hybrid_qa.tagop import Operator
-from hf_l2i.hybrid_qa.tagop_decoding import ARITHMETIC, ORDERED
+from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.reading.quantities import SCALES
+from hf_l2i.hybrid_qa.search.grammar import Unreachable
+from hf_l2i.hybrid_qa.search.steps import IGNORED
+from hf_l2i.hybrid_qa.search.tagop_decoding import ARITHMETIC, ORDERED
 
+from .assumption_labels import assumption_labels
 from .examples import Example
 
 _ARITHMETIC = {op: operator for operator, op in ARITHMETIC.items()}
@@ -82,7 +83,7 @@ def collate(examples: Sequence[Tagged], processor: L2IProcessor, multiple: int =
     return batch | {
         "tags": tags,
         "labels": torch.tensor([example.choices for example in examples]),
-        "assumption_labels": processor.assumption_labels(examples, tags.shape[1]),
+        "assumption_labels": assumption_labels(examples, tags.shape[1]),
     }
 
 

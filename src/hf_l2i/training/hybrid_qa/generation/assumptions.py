@@ -1,18 +1,16 @@
-"""Chooses the facts that an assumption changes or holds, and joins their clauses."""
+"""Words an assumption: the clauses of its changes, joined, and any fact that it holds."""
 
 from dataclasses import dataclass
 
-from hf_l2i.hybrid_qa.documents import Document
-from hf_l2i.hybrid_qa.facts import Fact
-from hf_l2i.hybrid_qa.groups import members, operands
-from hf_l2i.hybrid_qa.programs import Call, Change, Node, Op, call
+from hf_l2i.hybrid_qa.execution.groups import members, operands
+from hf_l2i.hybrid_qa.execution.programs import Call, Change, Node, Op, call
+from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.reading.facts import Fact
 
 from .clauses import ClauseWriter
 from .phrasing import Unwordable, pick
 
-# How often a target is one that the answer follows from, where it follows from any; and one that it has no tie to.
-_UPSTREAM, _UNRELATED = 0.6, 0.09
-_SEVERAL, _HELD, _NEEDLESSLY_HELD = 0.2, 0.3, 0.07
+_HELD, _NEEDLESSLY_HELD = 0.3, 0.07
 
 
 @dataclass(frozen=True)
@@ -21,36 +19,6 @@ class Given:
 
     line: bool = False
     period: bool = False
-
-
-def choose_targets(answer: Node, writer: ClauseWriter, most: int, flows: bool) -> list[Fact]:
-    """With `flows`, a target may be a part of a total that the answer reads."""
-    chart, rng = writer.chart, writer.rng
-    read = operands(answer, chart.document)
-    parts = chart.document.flow.upstream(read)
-    parts_in_order = [fact for fact in chart.nameable if fact in parts and fact not in read]
-    pool = parts_in_order if parts_in_order and rng.random() < (_UPSTREAM if flows else 0.1) else read
-    # Line items are changed more often than totals are.
-    leaves = [fact for fact in pool if not (fact.row and fact.row.is_total)]
-    pool = leaves if leaves and pool is not read and rng.random() < 0.85 else pool
-    if not pool:
-        raise Unwordable("the answer reads no number")
-    first = rng.choice(pool)
-    if rng.random() < _UNRELATED * (1 if flows else 0.5):
-        near = [
-            f
-            for f in chart.nameable
-            if f.column == first.column or f.row_index == first.row_index or rng.random() < 0.2
-        ]
-        return [rng.choice(near or [first])]
-    if len(pool) < 2 or most < 2 or rng.random() > _SEVERAL * (1 if flows else 0.55):
-        return [first]
-    beside = [
-        f for f in pool if f != first and (pool is read or f.column == first.column or f.row_index == first.row_index)
-    ]
-    count = min(most, rng.choice((2, 2, 2, 2, 3, 3, 4)), len(beside) + 1)
-    targets = [first, *rng.sample(beside, count - 1)]
-    return sorted(targets, key=pool.index) if rng.random() < 0.6 else targets
 
 
 class AssumptionWriter:
@@ -131,7 +99,7 @@ class AssumptionWriter:
     def _alike(self, targets: list[Fact]) -> tuple[str, list[Change]] | None:
         """One clause for all of them."""
         if set(targets) == set(self.read) and self.given.line and self.rng.random() < 0.6:
-            name = self.say("name.both" if len(targets) == 2 else "name.all", u=self._unit(targets[0]))
+            name = self.say("name.both" if len(targets) == 2 else "name.all", u=self.chart.period_word(targets[0]))
         elif not (name := self._together(targets)):
             return None
         step = self.clauses.step(targets[0], ("amount", "percent", "factor"))
@@ -167,7 +135,7 @@ class AssumptionWriter:
         step = self.clauses.step(target, ("set", "amount", "percent", "percent", "factor"))
         step.fields.pop("old", None)
         text, calls = self.clauses.clause(target, step, self._name(target, not self.given.line, False), may_go_on=False)
-        every = self.say("span.every", u=self._unit(target), n=str(len(series)))
+        every = self.say("span.every", u=self.chart.period_word(target), n=str(len(series)))
         return f"{text} {every}", [Change(_anchored(group, self.chart.document), calls)]
 
     def _whole_section(self, targets: list[Fact]) -> tuple[str, list[Change]] | None:
@@ -251,10 +219,6 @@ class AssumptionWriter:
 
     def _period_key(self, fact: Fact) -> object:
         return self.chart.places[fact].period if fact.row else fact
-
-    def _unit(self, fact: Fact) -> str:
-        unit = self.chart.places[fact].unit if fact.row else ""
-        return unit.replace("total", "") or self.chart.category or "period"
 
     def _is_whole(self) -> bool:
         return any(fact.row and self.chart.places[fact].unit == "total" for fact in self.read)

@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from hf_l2i.hybrid_qa.documents import Document
-from hf_l2i.hybrid_qa.facts import Fact
-from hf_l2i.hybrid_qa.quantities import MONTH, stated_scale
-from hf_l2i.hybrid_qa.tables import names_total
-from hf_l2i.hybrid_qa.words import stems, years
+from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.reading.quantities import MONTH, stated_scale
+from hf_l2i.hybrid_qa.reading.tables import names_total
+from hf_l2i.hybrid_qa.reading.words import stems, years
 
 from .lexicon import Concept, concept_of
 
@@ -130,6 +130,11 @@ class Chart:
     def facets(self, fact: Fact) -> list[Fact]:
         """The other facets of a cell's line and period."""
         return [f for f in self._same_period(fact) if f.row_index == fact.row_index and not self.sideways]
+
+    def period_word(self, fact: Fact) -> str:
+        """What to call one of the fact's periods, such as "quarter"."""
+        unit = self.places[fact].unit if fact.row else ""
+        return unit.replace("total", "") or self.category or "period"
 
     def concept(self, fact: Fact) -> Concept | None:
         return (

@@ -5,20 +5,21 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.executor import execute
-from hf_l2i.hybrid_qa.facts import Fact
-from hf_l2i.hybrid_qa.groups import operands
-from hf_l2i.hybrid_qa.programs import Change, Program, ProgramError, Span
+from hf_l2i.hybrid_qa.execution.executor import execute
+from hf_l2i.hybrid_qa.execution.groups import operands
+from hf_l2i.hybrid_qa.execution.programs import Change, Program, ProgramError, Span
+from hf_l2i.hybrid_qa.reading.facts import Fact
 
 from ..examples import Example
 from .asking import Question, word
-from .assumptions import AssumptionWriter, Given, choose_targets
+from .assumptions import AssumptionWriter, Given
 from .charts import Chart
 from .clauses import ClauseWriter
 from .naming import Speaker
 from .phrasing import Phrasing, Unwordable
 from .questions import QuestionWriter
 from .script import CLOSE, OPEN, Script, capitalised
+from .targets import choose_targets
 
 # The share of examples in TAT-HQA's manner, for a data set's question and for a written one.
 _FORMAL = {True: 0.7, False: 0.2}

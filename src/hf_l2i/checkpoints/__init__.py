@@ -1,0 +1,1 @@
+"""The bundled weights, their base encoders, and standalone checkpoints."""

@@ -1,0 +1,20 @@
+"""`demo`."""
+
+from argparse import Namespace
+from importlib.util import find_spec
+
+from .libraries import start_transformers
+
+
+def demo(arguments: Namespace) -> None:
+    if arguments.port is not None and not 0 < arguments.port < 2**16:
+        raise ValueError("The port must be between 1 and 65535.")
+    if find_spec("gradio") is None:
+        raise ValueError('The demo needs Gradio; install it with pip install "hf-l2i[demo]".')
+
+    start_transformers()
+    from hf_l2i.loading import task_of
+
+    from .demo_page import serve
+
+    serve({task_of(name): name for name in arguments.model}, arguments.port, arguments.backend)

@@ -1,0 +1,1 @@
+"""What the network is given of a question and its document."""

@@ -1,0 +1,1 @@
+"""Programs and changes, and their exact arithmetic."""

@@ -1,0 +1,1 @@
+"""The answer with its working, warnings and picture."""

@@ -1,0 +1,1 @@
+"""From a user's table and text to a document of facts."""

@@ -1,0 +1,1 @@
+"""The tasks' official submissions."""

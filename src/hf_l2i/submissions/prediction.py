@@ -1,0 +1,44 @@
+"""Answers every question of a data set, in the official submission's form."""
+
+import logging
+import math
+from collections.abc import Sequence
+
+from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
+from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
+from hf_l2i.hybrid_qa.search.answering import Query, predict
+from hf_l2i.records import Record, with_documents
+
+from .tat_qa import Submitted, submitted
+
+logger = logging.getLogger(__name__)
+
+
+def predict_records(
+    model: L2IForHybridQA,
+    processor: L2IProcessor,
+    records: Sequence[Record],
+    progress: bool = True,
+    recompute: bool = True,
+) -> list[Submitted]:
+    """One answer a record, in order."""
+    return [answer for answer, _ in predict_with_odds(model, processor, records, progress, recompute)]
+
+
+def predict_with_odds(
+    model: L2IForHybridQA,
+    processor: L2IProcessor,
+    records: Sequence[Record],
+    progress: bool = True,
+    recompute: bool = True,
+) -> list[tuple[Submitted, float]]:
+    """Each answer with its uncalibrated log-odds. Only the table, the paragraphs and the question are read."""
+    queries, recompute = {}, recompute and model.config.recompute
+    for index, (record, document) in enumerate(with_documents(records)):
+        try:
+            queries[index] = Query(processor.encode(document, record["question"]), recompute=recompute, insists=True)
+        except ValueError as error:
+            logger.warning("Question %s gets an empty answer. %s", record["uid"], error)
+    predictions = predict(model, processor, list(queries.values()), progress=progress)
+    answers = {i: (submitted(found.outcome), found.log_odds) for i, found in zip(queries, predictions, strict=True)}
+    return [answers.get(index, (submitted(None), -math.inf)) for index in range(len(records))]
