@@ -1,4 +1,4 @@
-"""Fine-tune the question-answering model on your own labelled questions. docs/fine-tuning.md has the file's format.
+"""Fine-tune the question-answering model on your own labelled questions. docs/training.md has the file's format.
 
 python examples/finetune_questions.py TRAIN.jsonl VALIDATION.jsonl OUTPUT
 """

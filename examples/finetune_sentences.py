@@ -1,4 +1,4 @@
-"""Fine-tune the detector on your own labelled sentences. docs/fine-tuning.md has the file's format.
+"""Fine-tune the detector on your own labelled sentences. docs/training.md has the file's format.
 
 python examples/finetune_sentences.py TRAIN.jsonl VALIDATION.jsonl OUTPUT
 """

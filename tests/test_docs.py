@@ -16,3 +16,13 @@ def test_a_snippet_runs_and_its_assertions_hold(snippet, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert "assert " in snippet
     exec(snippet, {})
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]

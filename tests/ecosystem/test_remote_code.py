@@ -165,7 +165,7 @@ def test_a_users_code_stays(tiny_model, tmp_path):
 def test_a_bundled_card_has_valid_metadata_and_its_sections(task):
     card = ModelCard.load(ROOT / f"model_cards/{task}.md")
     assert (card.data.license, card.data.library_name) == ("apache-2.0", "transformers")
-    results = (ROOT / "docs/results.md").read_text()
+    results = (ROOT / "docs/benchmarks.md").read_text()
     assert len(card.data.eval_results) >= 3
     for result in card.data.eval_results:
         assert f"{result.metric_value:.1f}" in card.text

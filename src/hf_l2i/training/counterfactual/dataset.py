@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 class SentenceDataset(Dataset[Example]):
     """
     Args:
-        rows: A JSON Lines file or dicts, such as a split of `semeval2020_task5`. docs/fine-tuning.md has the fields.
+        rows: A JSON Lines file or dicts, such as a split of `semeval2020_task5`. docs/training.md has the fields.
         model: The model to be trained.
         tokenizer: Its tokenizer.
     """

@@ -29,7 +29,7 @@ class QuestionDataset(Dataset[Lesson]):
     """The questions for which a program was found. A warning counts the others.
 
     Args:
-        rows: A JSON Lines file or dicts, such as a split of `tat_qa` or `tat_hqa`. docs/fine-tuning.md has the fields.
+        rows: A JSON Lines file or dicts, such as a split of `tat_qa` or `tat_hqa`. docs/training.md has the fields.
         model: The model to be trained.
         processor: Its processor.
 
