@@ -183,3 +183,14 @@ def test_quotations_of_one_passage_share_their_probability(processor):
     found = choose(query, candidates, frozenset())
     assert (found.outcome.answer, found.probability) == (("because of a warm summer",), 0.4)
     assert found.score(L2IConfig()) == pytest.approx(0.7)
+
+
+@pytest.mark.parametrize(
+    ("premise", "answer", "warns"),
+    [("negative 900", -900, False), ("a loss of 900", 900, True), ("900 cents", 900, True)],
+)
+def test_warns_of_a_sign_or_a_unit_only_where_it_was_not_read(processor, premise, answer, warns):
+    question = f"What would kayaks be if they were {premise}?"
+    change = Change(KAYAKS_24, (call(Op.SWAP, question_facts(question)[0]),))
+    found = shown(processor, (Program(KAYAKS_24, changes=(change,)), 1), assumption=premise, question=question)
+    assert (found["answer"], "only the number was read" in str(found["warnings"])) == (answer, warns)

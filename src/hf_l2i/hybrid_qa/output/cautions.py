@@ -12,9 +12,7 @@ from ..search.answering import Prediction
 from .gaps import asked_for_gap, gaps_in_groups
 
 _UNSURE = 0.5
-_QUALIFIED = re.compile(
-    r"\b(?:a (?:loss|deficit) of|negative) [$€£]?[\d,.]*\d|[\d,.]+ (?:cents?|pence)\b", re.IGNORECASE
-)
+_QUALIFIED = re.compile(r"\ba (?:loss|deficit) of [$€£]?[\d,.]*\d|[\d,.]+ (?:cents?|pence)\b", re.IGNORECASE)
 
 
 def objection_to(prediction: Prediction, score: float, threshold: float) -> str | None:
