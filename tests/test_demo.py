@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from gradio_client import Client
@@ -59,3 +60,8 @@ def test_the_demo_answers_and_highlights(address, tmp_path):
 def test_the_demo_names_its_extra(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "gradio", None)
     assert_refused(run("demo"), "hf-l2i[demo]")
+
+
+def test_the_demo_takes_one_model_of_each_kind(run):
+    folder = Path(__file__).parent / "frozen/v1/hypothetical-qa"
+    assert_refused(run("demo", "--model", folder, "--model", folder), "at most once")

@@ -1,8 +1,11 @@
 """Each run's recipe, and the settings that fit it to two CPU cores."""
 
+import re
 import shlex
 import subprocess
 import sys
+
+from hf_l2i.training.recipe_files import load_recipe
 
 _SMALL = [
     "encoder=cross-encoder/ms-marco-MiniLM-L6-v2",
@@ -43,10 +46,15 @@ RUNS = {
 
 
 def train(name, data_dir, runs_dir):
-    if (runs_dir / name / "report.json").is_file():
-        return
     recipe, settings = RUNS[name]
+    for earlier in re.findall(r"\{runs}/([\w-]+)", " ".join(settings)):
+        train(earlier, data_dir, runs_dir)
+    settings = [setting.replace("{runs}", str(runs_dir)) for setting in settings]
+    is_done = (runs_dir / name / "report.json").is_file()
+    # A finished run with other settings goes on to the command, which refuses it.
+    if is_done and load_recipe(runs_dir / name / "recipe.yaml") == load_recipe(recipe, settings):
+        return
     command = ["train", recipe, "--output", str(runs_dir / name), "--data-dir", str(data_dir)]
-    command += [part for setting in settings for part in ("--set", setting.replace("{runs}", str(runs_dir)))]
+    command += [part for setting in settings for part in ("--set", setting)]
     print("hf-l2i", shlex.join(command), file=sys.stderr)
     subprocess.run([sys.executable, "-m", "hf_l2i", *command], check=True, stdout=sys.stderr)

@@ -6,6 +6,7 @@ import torch
 from samples import (
     ADVERTISING_24,
     DOCUMENT,
+    INTEREST_24,
     KAYAKS_23,
     KAYAKS_24,
     PADDLES_23,
@@ -17,11 +18,11 @@ from samples import (
 from torch.nn import functional
 
 import hf_l2i
-from hf_l2i.hybrid_qa.execution.executor import execute
 from hf_l2i.hybrid_qa.execution.programs import DERIVING_OPERATORS, Change, Op, Program, Span, call
 from hf_l2i.hybrid_qa.network.tagop import Operator, Reading, contrastive_loss
 from hf_l2i.hybrid_qa.reading.facts import question_facts
 from hf_l2i.hybrid_qa.reading.quantities import SCALES
+from hf_l2i.hybrid_qa.search.answering import Query, choose
 from hf_l2i.hybrid_qa.search.grammar import Unreachable
 from hf_l2i.hybrid_qa.search.tagop_decoding import decode
 from hf_l2i.training.hybrid_qa.examples import Example
@@ -55,8 +56,9 @@ def through_the_heads(example, flat, settings):
     choices = [functional.one_hot(operator, len(Operator)).float(), functional.one_hot(scale, len(SCALES)).float()]
     imagining = assumption, intervention, functional.one_hot(deriving, len(DERIVING_OPERATORS))
     reading = Reading(evidence, evidence, *choices, *(imagining if settings["max_changes"] else [None] * 3))
-    [candidate], _ = decode(lesson.encoding, reading, lambda *_: functional.one_hot(order, 2))
-    return Operator(int(operator)), execute(candidate.program, DOCUMENT, recompute=False).answer
+    decoded = decode(lesson.encoding, reading, lambda *_: functional.one_hot(order, 2))
+    found = choose(Query(lesson.encoding, recompute=False), *decoded, implicit=not settings["max_changes"])
+    return Operator(int(operator)), found.outcome.answer
 
 
 @pytest.mark.parametrize(
@@ -104,6 +106,7 @@ def test_swap_min_num_moves_the_sum(flat):
 
 def test_plain_tagop_tags_the_premise_or_the_changed_answer(flat):
     assert through_the_heads(what_if(CHANGE, Op.SWAP, KAYAKS_23), flat, PLAIN)[1] == 700
+    assert through_the_heads(what_if(KAYAKS_24, Op.SWAP), flat, PLAIN)[1] == 500
     largest = what_if(call(Op.LARGEST, PADDLES_24, PADDLES_23), Op.ADD, PADDLES_24)
     assert through_the_heads(largest, flat, PLAIN)[1] == ("2024",)
 
@@ -113,6 +116,8 @@ def test_plain_tagop_tags_the_premise_or_the_changed_answer(flat):
     [
         (what_if(CHANGE, Op.ADD), PLAIN, "deriving head"),
         (what_if(call(Op.RATIO, CHANGE, TOTAL_24)), PAPER, "more than one operator"),
+        (what_if(call(Op.SUM, KAYAKS_24, INTEREST_24), Op.SWAP, INTEREST_24), PLAIN, "needs a sign"),
+        (Example(DOCUMENT, QUESTION, Program(call(Op.SUM, KAYAKS_24, INTEREST_24), magnitudes=True)), PAPER, "a sign"),
         (what_if(call(Op.NEGATE, KAYAKS_24)), PAPER, "no operator"),
     ],
 )
@@ -152,6 +157,8 @@ def test_a_model_without_changes_says_so(tiny_encoder, flat, processor, tmp_path
     assert any("no explicit change" in warning for warning in result["warnings"])
     (tmp_path / "table.csv").write_text("Item,2024\nRent,5\n")
     assert_refused(run("ask", tmp_path / "table.csv", "Rent?", "--model", tmp_path, "--backend", "onnx"), "TAGOP")
+    with pytest.raises(TypeError, match="answer with the pipeline"):
+        flat(text="Rent?")
     qa.processor = processor
     with pytest.raises(ValueError, match="must be flat"):
         qa(table=TABLE, question="What were kayaks in 2024?")

@@ -39,6 +39,7 @@ def test_each_recipe_trains_a_model_that_runs(train, run, name, data_dir, tmp_pa
     assert status == 0, err
     assert json.loads(out)["validation"]
     assert (tmp_path / "run/first_stage").exists() == (name not in ("l2i-large", "cnrl-detection"))
+    assert ("predict semeval_spans" in (tmp_path / "run/README.md").read_text()) == (name == "cnrl-spans")
     task, gold = {
         "cnrl-detection": ("semeval_detection", "semeval2020_task5/subtask1_test.csv"),
         "cnrl-spans": ("semeval_spans", "semeval2020_task5/subtask2_test.csv"),
@@ -113,6 +114,11 @@ def test_the_matching_blocks_ablations(tiny_encoder, setting, layers):
 def test_a_bad_nested_setting_names_its_cause(override, message):
     with pytest.raises(ValueError, match=message):
         load_recipe("tagop", [override])
+
+
+def test_the_contrastive_objective_needs_a_neighbour():
+    with pytest.raises(ValueError, match="batch_size of at least 2"):
+        load_recipe("tagop-clo", ["batch_size=1"])
 
 
 def test_a_file_may_extend_a_bundled_recipe(tmp_path):

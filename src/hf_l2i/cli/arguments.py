@@ -104,7 +104,7 @@ def parser() -> argparse.ArgumentParser:
     score = command(tasks.score, "Score a submission as the official scorer does, in percentages.")
     score.add_argument("task", choices=tasks.TASKS, help="tat_hqa counts only the hypothetical questions")
     score.add_argument("gold", type=Path, metavar="GOLD", help="an official file with its answers")
-    score.add_argument("predictions", type=Path, metavar="PREDICTIONS", help="a submission")
+    score.add_argument("predictions", type=Path, metavar="SUBMISSION", help="a file such as predict writes")
     score.add_argument("--json", action="store_true", help="print the scores as JSON")
 
     data = command(publishing.data, "Write a data set as a folder that datasets.load_dataset opens.")

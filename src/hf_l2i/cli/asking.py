@@ -10,7 +10,8 @@ from hf_l2i.files import check_output, write_text
 from hf_l2i.hybrid_qa.execution.stated_changes import read_changes
 from hf_l2i.hybrid_qa.output.display import printable
 from hf_l2i.hybrid_qa.output.picture import page, picture
-from hf_l2i.hybrid_qa.reading.inputs import check_question, check_threshold, read_source
+from hf_l2i.hybrid_qa.reading.inputs import check_question, read_source
+from hf_l2i.portable.conventions import check_threshold
 from hf_l2i.readers.decoding import read_text
 from hf_l2i.readers.tables import read_table
 from hf_l2i.readers.texts import read_questions
@@ -26,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 def ask(arguments: Namespace) -> None:
     if (arguments.question is None) == (arguments.questions is None):
-        raise ValueError("Give either a question or --questions FILE.")
+        raise ValueError("Give the table's file, and then either a question or --questions FILE.")
     files = [path for path in (arguments.table, arguments.questions, arguments.text) if path]
     if sum(str(path) == "-" for path in files) > 1:
         raise ValueError("Only one of the inputs can be standard input.")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from hf_l2i.files import check_output, write_text
-from hf_l2i.hybrid_qa.reading.inputs import check_threshold
+from hf_l2i.portable.conventions import check_threshold
 from hf_l2i.readers.decoding import open_stream
 from hf_l2i.readers.texts import read_column
 

@@ -17,4 +17,7 @@ def demo(arguments: Namespace) -> None:
 
     from .demo_page import serve
 
-    serve({task_of(name): name for name in arguments.model}, arguments.port, arguments.backend)
+    models = {task_of(name): name for name in arguments.model}
+    if len(models) < len(arguments.model):
+        raise ValueError("Give --model at most once for each kind of model.")
+    serve(models, arguments.port, arguments.backend)

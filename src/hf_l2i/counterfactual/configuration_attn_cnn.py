@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
 
+from ..portable.conventions import check_threshold
 from ..portable.portable_config import FORMAT_VERSION, PortableConfig
 
 SPAN_HEADS = ("pointer", "regression", "none")
@@ -76,8 +77,7 @@ class AttnCNNConfig(PortableConfig):
             raise ValueError("The model needs a detection_head, a span_head or both.")
         if not 1 <= self.last_layers <= (layers := self.encoder_config.num_hidden_layers):
             raise ValueError(f"last_layers must be between 1 and the encoder's {layers}, not {self.last_layers}.")
-        if not 0 <= self.threshold <= 1:
-            raise ValueError(f"The threshold must be between 0 and 1, not {self.threshold}.")
+        check_threshold(self.threshold)
         for name in ("cnn_blocks", "cnn_channels", "attention_embedding_size", "head_size"):
             if getattr(self, name) < 1:
                 raise ValueError(f"{name} must be at least 1.")

@@ -4,9 +4,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from ..portable.conventions import IGNORED
 from .configuration_attn_cnn import AttnCNNConfig
 
-IGNORED = -100
 NO_CONSEQUENT = -1
 # Low enough never to be chosen, and finite in half precision.
 _NEVER = -1e4

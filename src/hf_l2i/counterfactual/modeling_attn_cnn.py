@@ -9,10 +9,11 @@ from torch.nn import functional
 from transformers import AutoModel, initialization
 from transformers.utils import ModelOutput
 
+from ..portable.conventions import IGNORED
 from ..portable.portable_model import PortableModel
 from .configuration_attn_cnn import AttnCNNConfig
 from .convolution import AttentionCNN, LinearBlock
-from .heads import IGNORED, PointerHead, RegressionHead
+from .heads import PointerHead, RegressionHead
 
 
 @dataclass

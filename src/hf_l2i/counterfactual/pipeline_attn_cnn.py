@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, Protocol
 
+from ..portable.conventions import check_threshold
 from ..portable.portable_pipeline import PortablePipeline
 from .finding import BATCH_SIZE, Finding, find
 from .sentences import Sentence, split_lines, split_sentences
@@ -72,18 +73,16 @@ class CounterfactualDetectionPipeline(PortablePipeline):
 
     def _settings(self, lines: bool | None, threshold: float | None, batch_size: int | None) -> tuple[Any, float, int]:
         if not self.model.config.detection_head:
-            raise ValueError("This model has no detection head; it can only predict spans.")
+            raise ValueError("This model has no detection head; it runs with hf-l2i predict semeval_spans.")
         if lines is None:
             lines = self._preprocess_params.get("lines", False)
         if threshold is None:
             threshold = self._postprocess_params.get("threshold", self.model.config.threshold)
         if batch_size is None:
             batch_size = self._batch_size or BATCH_SIZE
-        if not 0 <= threshold <= 1:
-            raise ValueError(f"The threshold must be between 0 and 1, not {threshold}.")
         if batch_size < 1:
             raise ValueError("The batch size must be at least 1.")
-        return split_lines if lines else split_sentences, threshold, batch_size
+        return split_lines if lines else split_sentences, check_threshold(threshold), batch_size
 
     def _detect(self, sentences: list[Sentence], threshold: float, batch_size: int) -> Any:
         return self.run_single(

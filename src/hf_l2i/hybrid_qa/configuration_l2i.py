@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
 
+from ..portable.conventions import check_threshold
 from ..portable.portable_config import FORMAT_VERSION, PortableConfig
 
 
@@ -86,6 +87,7 @@ class L2IConfig(PortableConfig):
 
     def check(self) -> None:
         """The model calls this, since `from_pretrained` changes settings after the constructor has run."""
+        check_threshold(self.threshold)
         if self.reasoner not in ("program", "tagop"):
             raise ValueError(f"The reasoner must be program or tagop, not {self.reasoner!r}.")
         if self.reasoner == "tagop" and (self.max_changes > 1 or self.nested_changes or self.abstains):

@@ -9,6 +9,7 @@ from torch.nn import functional
 from transformers import AutoModel, initialization
 from transformers.utils import ModelOutput
 
+from ..portable.conventions import IGNORED
 from ..portable.portable_model import PortableModel
 from .configuration_l2i import L2IConfig
 from .encoding.features import MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
@@ -16,7 +17,6 @@ from .encoding.layout import Role
 from .network.decoder import CLUES, Memory, ProgramDecoder
 from .network.matching import MatchingBlock
 from .network.tagop import Reading, TagOp, contrastive_loss
-from .search.steps import IGNORED
 
 # The cosine between two word embeddings at which they begin to count as akin, and at which they count in full.
 _UNRELATED, _ALIKE = 0.28, 0.65

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ..portable.conventions import check_threshold
 from ..portable.portable_pipeline import PortablePipeline
 from .execution.stated_changes import read_changes
 from .output.results import Result, result
-from .reading.inputs import Source, check_question, check_threshold, read_source
+from .reading.inputs import Source, check_question, read_source
 from .search.answering import BATCH_SIZE, Query, predict
 
 _FIELDS = ("table", "text", "question", "changes")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import torch
@@ -46,6 +46,10 @@ class L2IProcessor(ProcessorMixin):
         self.layout = layout
         self.max_length = max_length
         self.max_text_length = max_text_length
+
+    def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
+        """The inherited call would only tokenize, which gives inputs that the model cannot take."""
+        raise TypeError("An L2IProcessor is not called: answer with the pipeline, or train with a QuestionDataset.")
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"auto_map": {"AutoProcessor": f"{L2IConfig.entry.stem}.L2IProcessor"}}

@@ -53,6 +53,15 @@ def card_to_write(model: nn.Module, config: PortableConfig, own: Card | None, fo
 
 def usage(config: PortableConfig) -> str:
     """The part of a card that holds for any weights."""
+    if not getattr(config, "detection_head", True):
+        return """## Use
+
+This model marks spans but detects nothing, so the pipeline refuses it. With the `hf_l2i` package:
+
+```
+hf-l2i predict semeval_spans SENTENCES.csv --output SPANS.csv --model FOLDER_OR_HUB_ID
+```
+"""
     return f"""## Use
 
 The code is saved beside the weights, so this needs only torch and transformers. Read it before you trust it.

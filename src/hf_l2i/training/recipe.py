@@ -80,6 +80,8 @@ class QARecipe(Recipe):
         check_keys(self.mix, KINDS, "mix.")
         if not all(isinstance(weight, int | float) and 0 <= weight < math.inf for weight in self.mix.values()):
             raise ValueError("The recipe's mix must give each kind a weight of 0 or more.")
+        if self.model.get("contrastive_weight") and self.batch_size < 2:
+            raise ValueError("The contrastive objective needs a batch_size of at least 2, to find its negatives.")
         if self.model or self.processor:
             from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
             from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor

@@ -7,11 +7,11 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from ...portable.conventions import IGNORED
 from ..configuration_l2i import L2IConfig
 from ..encoding.layout import Role
 from ..execution.programs import DERIVING_OPERATORS
 from ..reading.quantities import SCALES
-from ..search.steps import IGNORED
 from .matching import MatchingBlock
 
 

@@ -41,12 +41,6 @@ def check_question(question: Any) -> str:
     return question.encode(errors="replace").decode()
 
 
-def check_threshold(threshold: Any) -> float:
-    if isinstance(threshold, bool) or not isinstance(threshold, numbers.Real) or not 0 <= float(threshold) <= 1:
-        raise ValueError(f"The threshold must be between 0 and 1, not {threshold!r}.")
-    return float(threshold)
-
-
 def check_source(table: Any, text: Any, decimal: str | None = None) -> tuple[Grid, list[str], Notation, list[str]]:
     """The cells, the paragraphs, their notation and any warnings: the quick part of reading, and all that can fail."""
     paragraphs = _paragraphs(text)

@@ -99,8 +99,8 @@ def _tag_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Sequence
     predictions = []
     for index, query in enumerate(queries):
         own = Reading._make(None if tensor is None else tensor[index] for tensor in reading)
-        prediction = choose(query, *decode(query.encoding, own, model.tagop.order))
-        predictions.append(replace(prediction, implicit=not model.config.max_changes and query.changes is None))
+        implicit = not model.config.max_changes and query.changes is None
+        predictions.append(choose(query, *decode(query.encoding, own, model.tagop.order), implicit=implicit))
     return predictions
 
 
@@ -119,7 +119,7 @@ def _grammar(query: Query, config: L2IConfig) -> Grammar:
     return Grammar(query.encoding, most, config.nested_changes, config.abstains and not query.insists)
 
 
-def choose(query: Query, candidates: list[Candidate], assumption: frozenset[int]) -> Prediction:
+def choose(query: Query, candidates: list[Candidate], assumption: frozenset[int], implicit: bool = False) -> Prediction:
     objection = None
     agreeing: dict[object, list[tuple[Candidate, Outcome]]] = defaultdict(list)
     for candidate in candidates:
@@ -134,7 +134,7 @@ def choose(query: Query, candidates: list[Candidate], assumption: frozenset[int]
             continue
         except ProgramError:
             continue
-        if any(not isinstance(item, Fact) or item.source != "question" for item in outcome.evidence):
+        if implicit or any(not isinstance(item, Fact) or item.source != "question" for item in outcome.evidence):
             agreeing[outcome.answer, outcome.scale].append((Candidate(program, candidate.probability), outcome))
     best = max(agreeing.values(), key=lambda group: sum(c.probability * plausibility(o) for c, o in group), default=[])
     probability = min(1.0, sum(candidate.probability for candidate, _ in best))
@@ -145,7 +145,7 @@ def choose(query: Query, candidates: list[Candidate], assumption: frozenset[int]
         return Prediction(query, assumption, objection=objection or "No way to answer from the document was found.")
     program, outcome = best[0][0].program, best[0][1]
     passage = sum(c.probability for c in candidates if _overlap(c.program.answer, program.answer))
-    return Prediction(query, assumption, program, outcome, probability, objection, passage=passage)
+    return Prediction(query, assumption, program, outcome, probability, objection, implicit, passage)
 
 
 def _overlap(one: Node, other: Node) -> bool:

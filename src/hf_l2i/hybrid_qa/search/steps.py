@@ -8,8 +8,6 @@ import torch
 from .grammar import SYMBOLS, Draft, Grammar
 from .standing import RELATIONS, Standing
 
-IGNORED = -100
-
 
 class ActionSpace:
     """A batch's actions, [symbols | facts | tokens], with facts and tokens padded to the longest."""

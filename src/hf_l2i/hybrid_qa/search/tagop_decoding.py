@@ -49,11 +49,11 @@ def decode(
         nodes = nodes[::-1] if order(reading.tokens[None], operands[None]).argmax() else nodes
     changes = _changes(encoding, reading, assumption, nodes)
     probability = float(reading.operator.softmax(-1).max() * reading.scale.softmax(-1).max())
-    program = Program(_answer(operator, nodes), SCALES[int(reading.scale.argmax())], changes=changes)
+    program = Program(answer_of(operator, nodes), SCALES[int(reading.scale.argmax())], changes=changes)
     return [Candidate(program, probability * min(item.score for item in items))], assumption
 
 
-def _answer(operator: Operator, nodes: list[Fact | Span]) -> Node:
+def answer_of(operator: Operator, nodes: Sequence[Node]) -> Node:
     if operator in ARITHMETIC:
         return call(ARITHMETIC[operator], *nodes)
     if operator == Operator.COUNT:

@@ -7,8 +7,9 @@ import torch
 from transformers import PreTrainedTokenizerBase
 
 from hf_l2i.counterfactual.configuration_attn_cnn import AttnCNNConfig
-from hf_l2i.counterfactual.heads import IGNORED, NO_CONSEQUENT
+from hf_l2i.counterfactual.heads import NO_CONSEQUENT
 from hf_l2i.counterfactual.windows import Span, Window, encode, pad
+from hf_l2i.portable.conventions import IGNORED
 
 from .examples import Example
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from hf_l2i.hybrid_qa.search.steps import IGNORED
+from hf_l2i.portable.conventions import IGNORED
 
 
 def assumption_labels(examples: Sequence[Any], tokens: int) -> torch.Tensor:

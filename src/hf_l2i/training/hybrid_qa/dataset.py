@@ -12,8 +12,8 @@ from transformers import EvalPrediction
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.hybrid_qa.search.grammar import Unreachable
-from hf_l2i.hybrid_qa.search.steps import IGNORED
 from hf_l2i.metrics import score_answers
+from hf_l2i.portable.conventions import IGNORED
 from hf_l2i.submissions.prediction import predict_records
 
 from ..labelled_rows import Rows, are_own

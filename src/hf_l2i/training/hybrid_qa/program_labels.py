@@ -11,7 +11,8 @@ from hf_l2i.hybrid_qa.encoding.tokens import Encoding
 from hf_l2i.hybrid_qa.execution.programs import Program
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.hybrid_qa.search.grammar import Draft, Grammar, Unreachable
-from hf_l2i.hybrid_qa.search.steps import IGNORED, ActionSpace
+from hf_l2i.hybrid_qa.search.steps import ActionSpace
+from hf_l2i.portable.conventions import IGNORED
 
 from .assumption_labels import assumption_labels
 

@@ -132,7 +132,8 @@ class TrainingStream(Dataset[Lesson]):
                 narrowed = rng.random() < self.narrowed_share * (0.3 if _source(kind) == "invented" else 1)
                 return supervise(example, self.processor, self.config, rng if narrowed else None)
             except ValueError as error:
-                self.dropped[f"the program {error}" if isinstance(error, Unreachable) else "the input is too long"] += 1
+                reason = str(error) if isinstance(error, Unreachable) else "cannot be run or encoded"
+                self.dropped[f"the program {reason}"] += 1
         raise ValueError(f"No usable example of the kind {kind!r} came of {_ATTEMPTS} draws; set its mix to 0.")
 
 

@@ -16,8 +16,8 @@ from hf_l2i.hybrid_qa.reading.documents import Document
 from hf_l2i.hybrid_qa.reading.facts import Fact
 from hf_l2i.hybrid_qa.reading.quantities import SCALES
 from hf_l2i.hybrid_qa.search.grammar import Unreachable
-from hf_l2i.hybrid_qa.search.steps import IGNORED
-from hf_l2i.hybrid_qa.search.tagop_decoding import ARITHMETIC, ORDERED
+from hf_l2i.hybrid_qa.search.tagop_decoding import ARITHMETIC, ORDERED, answer_of
+from hf_l2i.portable.conventions import IGNORED
 
 from .assumption_labels import assumption_labels
 from .examples import Example
@@ -62,6 +62,10 @@ def tag(example: Example, encoding: Encoding, processor: L2IProcessor, config: L
             raise Unreachable("needs a deriving head")
         items = [substitute(item, {target: premise}) for item in items]
         operator = Operator.SPAN_IN_TEXT if operator == Operator.CELL_IN_TABLE else operator
+    if not _compares(program.answer):
+        tagged = Program(answer_of(operator, items), program.scale, changes=program.changes * config.max_changes)
+        if len({execute(own, document, recompute=False).answer for own in (tagged, program)}) > 1:
+            raise Unreachable("needs a sign that tags cannot give")
     places = [_places(item, encoding) for item in items]
     order = int(places[0] > places[1]) if operator in ORDERED else IGNORED
     factual = processor.encode(document, example.factual, encoding.view) if config.contrastive_weight else None
