@@ -16,7 +16,7 @@ from .encoding.features import MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
 from .encoding.layout import Role
 from .network.decoder import CLUES, Memory, ProgramDecoder
 from .network.matching import MatchingBlock
-from .network.tagop import Reading, TagOp, contrastive_loss
+from .network.tagop import Reading, TagLogit, TagOp, contrastive_loss
 
 # The cosine between two word embeddings at which they begin to count as akin, and at which they count in full.
 _UNRELATED, _ALIKE = 0.28, 0.65
@@ -93,7 +93,7 @@ class L2IForHybridQA(PortableModel):
             initialization.zeros_(self.token_features.weight)
         elif isinstance(module, nn.Linear):
             initialization.normal_(module.weight, std=0.6 * module.in_features**-0.5)
-            initialization.zeros_(module.bias)
+            initialization.constant_(module.bias, TagLogit.PRIOR if isinstance(module, TagLogit) else 0)
         elif isinstance(module, nn.Embedding):
             initialization.normal_(module.weight, std=0.3)
         elif isinstance(module, nn.GRU):

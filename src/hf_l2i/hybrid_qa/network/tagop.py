@@ -42,6 +42,12 @@ class Reading(NamedTuple):
     deriving: torch.Tensor | None  # [DERIVING_OPERATORS]
 
 
+class TagLogit(nn.Linear):
+    """Few tokens are tagged. Training is quicker when the bias starts at about that share, not at even odds."""
+
+    PRIOR = -3.0
+
+
 class TagOp(nn.Module):
     """Without `matching_layers` and `max_changes` this is plain TAGOP."""
 
@@ -49,18 +55,18 @@ class TagOp(nn.Module):
         super().__init__()
         size = config.head_size
 
-        def head(inputs: int, outputs: int) -> nn.Module:
-            layers = nn.Linear(inputs, size), nn.GELU(), nn.Dropout(config.head_dropout), nn.Linear(size, outputs)
+        def head(inputs: int, outputs: int, last: type[nn.Linear] = nn.Linear) -> nn.Module:
+            layers = nn.Linear(inputs, size), nn.GELU(), nn.Dropout(config.head_dropout), last(size, outputs)
             return nn.Sequential(*layers)
 
         self.projection = nn.Sequential(nn.Linear(config.encoder_config.hidden_size, size), nn.LayerNorm(size))
-        self.evidence_head = head(size, 1)
+        self.evidence_head = head(size, 1, TagLogit)
         self.operator_head = head(size, len(Operator))
         self.order_head = head(size, 2)
         self.scale_head = head(3 * size, len(SCALES))
         self.assumption_head = nn.Linear(size, 1) if config.matching_layers or config.max_changes else None
         self.matching_block = MatchingBlock(config)
-        self.tagging_head = head(size, 1) if config.max_changes else None
+        self.tagging_head = head(size, 1, TagLogit) if config.max_changes else None
         self.deriving_head = head(size, len(DERIVING_OPERATORS)) if config.max_changes else None
 
     def forward(
