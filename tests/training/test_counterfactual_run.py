@@ -34,7 +34,7 @@ def train(encoders, data_dir):
 
 def test_learns_both_subtasks(train, tmp_path, capsys):
     quick = ["steps=120", "checkpoint_steps=120", "encoder_learning_rate=3e-3", "head_learning_rate=5e-3"]
-    assert train(tmp_path / "run", *DIRECT, *quick, "everyday_sentences=false") == 0
+    assert train(tmp_path / "run", *DIRECT, *quick, "everyday_sentences=false", averaged_share=0) == 0
     report = json.loads(capsys.readouterr().out)
     assert report["sentences"]["spans"] + report["validation_sizes"]["spans"] == len(SPANS)
     assert (report["validation"]["detection_f1"], report["validation"]["spans_exact_match"]) == (100, 100)
