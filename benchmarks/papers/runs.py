@@ -13,23 +13,23 @@ _SMALL = [
     "freeze_embeddings=true",
     "encoder_learning_rate=1e-4",
     "head_learning_rate=5e-4",
-    "checkpoint_steps=2500",
+    "checkpoint_steps=3200",
 ]
 _QUESTIONS = [
     *_SMALL,
     "model.head_size=192",
     "model.head_attention_heads=4",
-    "processor={layout: flat, max_length: 384, max_text_length: 160}",
-    "batch_size=12",
+    "processor={layout: flat, max_length: 256, max_text_length: 96}",
+    "batch_size=8",
     "accumulation=1",
-    "narrowed_share=0.8",
-    "steps=1500",
-    "first_stage.steps=7500",
+    "narrowed_share=0.7",
+    "steps=1600",
+    "first_stage.steps=9600",
     "first_stage.encoder_learning_rate=1.5e-4",
 ]
 _SHARED_STAGE = [*_QUESTIONS, "start_from={runs}/tagop/first_stage"]
-_DETECTION = [*_SMALL, "steps=2200"]
-_SPANS = [*_SMALL, "steps=2000"]
+_DETECTION = [*_SMALL, "steps=1500"]
+_SPANS = [*_SMALL, "steps=1200"]
 
 RUNS = {
     "tagop": ("tagop", _QUESTIONS),
