@@ -43,6 +43,12 @@ def test_a_change_may_be_stated_exactly(run, tmp_path):
     assert_refused(run(*ask, "--threshold", "2"), "between 0 and 1")
 
 
+@pytest.mark.parametrize("new", ["-1200", "-1,200", "-1.2m", "-$1.2m", "(1,200)"])
+def test_a_change_may_be_negative(run, new):
+    _, out, _ = run("ask", EXAMPLE, "What were salaries in 2024?", "--change", "Salaries", "2024", new, "--json")
+    assert json.loads(out)["answer"] == -1200
+
+
 def test_a_bad_line_is_reported_in_its_place(run, tmp_path):
     lines = ["What were salaries in 2024?", "", "???", "why " * 200, "What was marketing in 2022?"]
     (tmp_path / "questions.txt").write_text("\n".join(lines))

@@ -1,6 +1,7 @@
 """The command line's grammar."""
 
 import argparse
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
@@ -61,6 +62,8 @@ def parser() -> argparse.ArgumentParser:
         metavar=("ROW", "COLUMN", "NEW"),
         help="set a cell exactly, in place of an assumption in words; may be repeated",
     )
+    # By default argparse takes "-1,200" and "-$1.2m" for options, and it has no public setting for this.
+    ask._negative_number_matcher = re.compile(r"-[^\w-]?\d")
     ask.add_argument("--threshold", type=float, metavar="SCORE", help="the least score of an answer, from 0 to 1")
     ask.add_argument("--no-recompute", action="store_true", help=_NO_RECOMPUTE)
     ask.add_argument("--json", action="store_true", help="print each result as one line of JSON")
