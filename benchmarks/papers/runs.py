@@ -13,7 +13,7 @@ _SMALL = [
     "freeze_embeddings=true",
     "encoder_learning_rate=1e-4",
     "head_learning_rate=5e-4",
-    "checkpoint_steps=3200",
+    "checkpoint_steps=3000",
 ]
 _QUESTIONS = [
     *_SMALL,
@@ -23,8 +23,8 @@ _QUESTIONS = [
     "batch_size=8",
     "accumulation=1",
     "narrowed_share=0.7",
-    "steps=1600",
-    "first_stage.steps=9600",
+    "steps=800",
+    "first_stage.steps=3000",
     "first_stage.encoder_learning_rate=1.5e-4",
 ]
 _SHARED_STAGE = [*_QUESTIONS, "start_from={runs}/tagop/first_stage"]
