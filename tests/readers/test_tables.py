@@ -63,6 +63,9 @@ FILES = {
     "note column": ",Note,2024,2023\nCafé sales,4,18400.5,15200\nRent,7,-1310,-960\n",
     "signs in their own cells": ",2024,,,2023,,\nCafé sales,$,18400.5,,$,15200,\nRent,,(1310,),,(960,)\n",
     "Markdown": "# Results\n\n| |2024|2023|\n|---|--:|--:|\n| **Café sales** |18,400.5|15,200|\n|Rent|-1310|-960|",
+    "comments around a page": """<?xml version="1.0"?><!-- Made by a filing agent --><html><head><!-- x --></head>
+        <table><tr><td><td>2024<td>2023<!-- 2022 --><tr><td>Café sales<td>18,<?pi 9?>400.5<td>15,200
+        <tr><td>Rent<td>-1310<td>-960</table></html><!-- end -->""",
     "filing": """<html><body><table><tr><td>Contents</td></tr></table><table>
         <tr><td rowspan=2></td><td></td><td colspan=7>Year ended December 31,</td></tr>
         <tr><td></td><td colspan=3>2024</td><td>&nbsp;</td><td colspan=3>2023<sup>1</sup></td></tr>

@@ -21,8 +21,9 @@ _MOST_PLACES = 10 * MAX_CELLS
 
 
 def read_page(text: str) -> list[Grid]:
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     try:
-        page = html.document_fromstring(text.encode(), html.HTMLParser(encoding="utf-8", huge_tree=True))
+        page = html.document_fromstring(text.encode(), parser)
     except etree.ParserError:
         return []
     _make_plain(page)
@@ -32,7 +33,7 @@ def read_page(text: str) -> list[Grid]:
 
 def _make_plain(page: Any) -> None:
     for element in list(page.body.iterdescendants() if page.find("body") is not None else ()):
-        style = element.get("style", "") if isinstance(element.tag, str) else "display: none"
+        style = element.get("style", "")
         if element.tag in ("script", "style") or _HIDDEN.search(style):
             element.drop_tree()
         elif element.tag in ("br", "p", "div", "li"):
