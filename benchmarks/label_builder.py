@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from hf_l2i.dataset_scripts.tat_files import read_json, read_records
-from hf_l2i.hybrid_qa.execution.programs import Change
-from hf_l2i.hybrid_qa.reading.facts import Fact
-from hf_l2i.hybrid_qa.reading.quantities import find_quantities
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.quantities import find_quantities
+from hf_l2i.hybrid_qa.language.programs import Change
 from hf_l2i.training.hybrid_qa.labels import Labels, build_labels
 
 

@@ -13,7 +13,8 @@ import tracemalloc
 import openpyxl
 
 import hf_l2i
-from hf_l2i.hybrid_qa.reading.inputs import read_source
+from hf_l2i.hybrid_qa.document.inputs import read_source
+from hf_l2i.hybrid_qa.relations.flow import flow_of
 from hf_l2i.readers.tables import parse_table
 
 QUESTIONS = ("What was Part 7 in 2024?", "Which item was the largest in 2023?", "What was the total in 2024?")
@@ -45,7 +46,7 @@ def files(rows):
 def cost(qa, content, text):
     def read():
         source = read_source(parse_table(content, "table"), text)
-        assert source.document.flow.relations
+        assert flow_of(source.document).relations
         return source
 
     def answer():

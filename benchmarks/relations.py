@@ -11,7 +11,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from hf_l2i.data import load_splits
-from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.relations.flow import flow_of
 
 DRAWS = 10
 
@@ -33,7 +34,7 @@ def main():
     tables = list({record["table_uid"]: record["table"] for record in records}.values())
     documents, rng = list(map(Document, tables)), random.Random(0)
     totals = [
-        any(cell in document.flow.relations for cell in cells)
+        any(cell in flow_of(document).relations for cell in cells)
         for document in documents
         for row in document.table.rows
         if row.is_total and (cells := [c for c in document.cells_in_row(row.index) if c.scale != "percent"])
@@ -41,9 +42,9 @@ def main():
     chance = [Document(redrawn(table, rng)) for table in tables for _ in range(DRAWS)]
     for name, group in (("Real", documents), ("Redrawn", chance)):
         cells, computed = (
-            sum(map(count, group)) for count in (lambda d: len(d.cells), lambda d: len(d.flow.relations))
+            sum(map(count, group)) for count in (lambda d: len(d.cells), lambda d: len(flow_of(d).relations))
         )
-        found = sum(bool(document.flow.relations) for document in group)
+        found = sum(bool(flow_of(document).relations) for document in group)
         print(f"{name} tables: a relation in {found} of {len(group)}, for {computed} of {cells} cells")
     print(f"Rows of amounts that are labelled as totals, or unlabelled: {sum(totals)} of {len(totals)} explained")
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.facts import question_facts
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import question_facts
 
 ROOT = Path(__file__).parent.parent
 TABLE = [

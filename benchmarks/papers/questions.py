@@ -5,7 +5,7 @@ from statistics import fmean
 from intervals import difference, figure
 
 from hf_l2i.data import load_splits
-from hf_l2i.hybrid_qa.search.answering import Query, predict
+from hf_l2i.hybrid_qa.answering.ranking import Query, predict
 from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_answer
 from hf_l2i.records import with_documents

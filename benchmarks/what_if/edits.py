@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from analysts import read_cases
 
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.quantities import parse_cell
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.quantities import parse_cell
 
 
 def reordered(request):

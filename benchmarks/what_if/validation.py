@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from hf_l2i.hybrid_qa.search.answering import calibrated
+from hf_l2i.hybrid_qa.answering.ranking import calibrated
 from hf_l2i.metrics import score_answers
 from hf_l2i.submissions.prediction import predict_with_odds
 

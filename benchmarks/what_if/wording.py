@@ -3,8 +3,8 @@
 import itertools
 import random
 
-from hf_l2i.hybrid_qa.execution.executor import execute
-from hf_l2i.hybrid_qa.search.answering import Query, predict
+from hf_l2i.hybrid_qa.answering.ranking import Query, predict
+from hf_l2i.hybrid_qa.calculator.executor import execute
 from hf_l2i.training.hybrid_qa.generation.composing import Request, compose
 from hf_l2i.training.hybrid_qa.generation.phrasing import held_out_families
 from hf_l2i.training.hybrid_qa.generation.reports import draw_report

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from .hybrid_qa.reading.documents import Document
+from .hybrid_qa.document.documents import Document
 
 Record = Mapping[str, Any]
 

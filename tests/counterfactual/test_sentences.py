@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hf_l2i.counterfactual import sentences
-from hf_l2i.counterfactual.sentences import split_lines, split_sentences
+from hf_l2i.portable.sentences import split_lines, split_sentences
 
 LONG_LINE = "The board met twice in the spring and agreed that nobody could"
 PIECES = [

@@ -1,7 +1,7 @@
 import pytest
 
-from hf_l2i.hybrid_qa.reading.abbreviations import Vocabulary
-from hf_l2i.hybrid_qa.reading.words import stems
+from hf_l2i.hybrid_qa.document.abbreviations import Vocabulary
+from hf_l2i.hybrid_qa.document.words import stems
 
 VOCABULARY = Vocabulary(
     ["Travel and entertainment", "Cost of goods sold", "Long-term loans", "Maintenance", "PP&E", "Unearned premiums"]

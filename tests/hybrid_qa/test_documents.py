@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import DOCUMENT, INTEREST_24, KAYAKS_22, KAYAKS_23, KAYAKS_24, MARGIN_24, PADDLES_22, PADDLES_24
 
-from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.relations.peers import column_of, row_of, section_of
 
 
 def test_a_cell_knows_its_place_and_unit():
@@ -60,10 +61,10 @@ def test_the_unit_may_come_from_the_text_and_spares_per_share_rows():
 
 def test_groups_leave_out_totals_changes_and_percentages():
     document = Document([["", "2024", "2023", "Change", "% Change"], ["Sales", "12", "10", "2", "20%"]])
-    assert [fact.value for fact in document.row_of(document.cells[0])] == [12, 10]
-    assert DOCUMENT.row_of(KAYAKS_23) == [KAYAKS_24, KAYAKS_23, KAYAKS_22]
-    assert DOCUMENT.column_of(KAYAKS_24) == [KAYAKS_24, PADDLES_24, INTEREST_24]
-    assert DOCUMENT.section_of(KAYAKS_24) == [KAYAKS_24, PADDLES_24]
+    assert [fact.value for fact in row_of(document.cells[0], document)] == [12, 10]
+    assert row_of(KAYAKS_23, DOCUMENT) == [KAYAKS_24, KAYAKS_23, KAYAKS_22]
+    assert column_of(KAYAKS_24, DOCUMENT) == [KAYAKS_24, PADDLES_24, INTEREST_24]
+    assert section_of(KAYAKS_24, DOCUMENT) == [KAYAKS_24, PADDLES_24]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_groups_leave_out_totals_changes_and_percentages():
 )
 def test_a_row_is_its_columns_of_one_kind(header, count):
     document = Document([["", *header], ["Sales", "1", "2", "3"]])
-    assert document.row_of(document.cells[0]) == list(document.cells[:count])
+    assert row_of(document.cells[0], document) == list(document.cells[:count])
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def test_only_a_unit_note_sets_the_unit(below, text, scale):
 
 def test_a_row_leaves_out_columns_under_a_change_caption():
     document = Document([["", "2024", "2023", "Change"], ["", "Amount", "Amount", "Amount"], ["Sales", "5", "3", "2"]])
-    assert document.row_of(document.cells[0]) == list(document.cells[:2])
+    assert row_of(document.cells[0], document) == list(document.cells[:2])
 
 
 def test_sentences_survive_abbreviations():

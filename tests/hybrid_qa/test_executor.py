@@ -21,8 +21,10 @@ from samples import (
     premise,
 )
 
-from hf_l2i.hybrid_qa.execution.executor import execute
-from hf_l2i.hybrid_qa.execution.programs import (
+from hf_l2i.hybrid_qa.calculator.executor import execute
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.quantities import SCALES
+from hf_l2i.hybrid_qa.language.programs import (
     CONSTANTS,
     DERIVING_OPERATORS,
     GROUPS,
@@ -32,8 +34,6 @@ from hf_l2i.hybrid_qa.execution.programs import (
     ProgramError,
     call,
 )
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.quantities import SCALES
 
 
 def run(answer, scale="", magnitudes=False, changes=(), document=DOCUMENT):

@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import evaluate_formula, premise
 
-from hf_l2i.hybrid_qa.execution.executor import execute
-from hf_l2i.hybrid_qa.execution.programs import Change, Op, Program, call
-from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.calculator.executor import execute
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.language.programs import Change, Op, Program, call
+from hf_l2i.hybrid_qa.relations.flow import flow_of
 
 INCOME = """|2024|2023
 Boats|4,820|4,310
@@ -168,7 +169,7 @@ def test_kinds_of_relation(text, change, expected):
     ],
 )
 def test_a_coincidence_is_no_relation(text):
-    assert not table(text).flow.relations
+    assert not flow_of(table(text)).relations
 
 
 def test_a_ratio_that_would_divide_by_zero_is_no_answer():

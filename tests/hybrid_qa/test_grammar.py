@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from samples import DOCUMENT, KAYAKS_23, KAYAKS_24
 
 from hf_l2i import L2IConfig
-from hf_l2i.hybrid_qa.encoding.layout import View
-from hf_l2i.hybrid_qa.execution.executor import execute
-from hf_l2i.hybrid_qa.execution.programs import Change, Op, Program, ProgramError, call
-from hf_l2i.hybrid_qa.search.grammar import Draft, Grammar, Unreachable
+from hf_l2i.hybrid_qa.calculator.executor import execute
+from hf_l2i.hybrid_qa.language.programs import Change, Op, Program, ProgramError, call
+from hf_l2i.hybrid_qa.parsers.encoding.layout import View
+from hf_l2i.hybrid_qa.parsers.neural.grammar import Draft, Grammar, Unreachable
 from hf_l2i.training.hybrid_qa.program_labels import spell
 
 QUESTION = "What would kayaks be if advertising in 2024 rose by 5%?"

@@ -4,11 +4,11 @@ from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_23, PADDLES_24
 from transformers import AutoConfig
 
 from hf_l2i import L2IConfig, L2IForHybridQA
-from hf_l2i.hybrid_qa.execution.programs import Change, Op, Program, Span, call
-from hf_l2i.hybrid_qa.network.matching import MultiHead
-from hf_l2i.hybrid_qa.output.results import result
-from hf_l2i.hybrid_qa.reading.facts import question_facts
-from hf_l2i.hybrid_qa.search.answering import Query, predict
+from hf_l2i.hybrid_qa.answering.ranking import Query, predict
+from hf_l2i.hybrid_qa.answering.results import result
+from hf_l2i.hybrid_qa.document.facts import question_facts
+from hf_l2i.hybrid_qa.language.programs import Change, Op, Program, Span, call
+from hf_l2i.hybrid_qa.parsers.matching import MultiHead
 from hf_l2i.training.hybrid_qa.program_labels import collate, spell
 
 QUESTION = "How fast would sales have grown in 2024 if kayaks were 1,400 and paddles had fallen by 10%?"

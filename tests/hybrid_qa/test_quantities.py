@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hf_l2i.hybrid_qa.reading.quantities import (
+from hf_l2i.hybrid_qa.document.quantities import (
     Quantity,
     find_quantities,
     parse_cell,

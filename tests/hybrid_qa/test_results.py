@@ -7,12 +7,12 @@ import pytest
 from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_22, PADDLES_23, TABLE, TOTAL_24
 
 from hf_l2i import L2IConfig
-from hf_l2i.hybrid_qa.execution.programs import Change, Op, Program, Span, call
-from hf_l2i.hybrid_qa.output.results import result
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.facts import question_facts
-from hf_l2i.hybrid_qa.search.answering import Prediction, Query, choose
-from hf_l2i.hybrid_qa.search.beam import Candidate
+from hf_l2i.hybrid_qa.answering.ranking import Prediction, Query, choose
+from hf_l2i.hybrid_qa.answering.results import result
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import question_facts
+from hf_l2i.hybrid_qa.language.programs import Change, Op, Program, Span, call
+from hf_l2i.hybrid_qa.parsers.neural.beam import Candidate
 
 QUESTION = "What would revenue be if kayaks were 1,400 and paddles 77?"
 SWAP_KAYAKS = Change(KAYAKS_24, (call(Op.SWAP, question_facts(QUESTION)[0]),))

@@ -18,13 +18,13 @@ from samples import (
 from torch.nn import functional
 
 import hf_l2i
-from hf_l2i.hybrid_qa.execution.programs import DERIVING_OPERATORS, Change, Op, Program, Span, call
-from hf_l2i.hybrid_qa.network.tagop import Operator, Reading, contrastive_loss
-from hf_l2i.hybrid_qa.reading.facts import question_facts
-from hf_l2i.hybrid_qa.reading.quantities import SCALES
-from hf_l2i.hybrid_qa.search.answering import Query, choose
-from hf_l2i.hybrid_qa.search.grammar import Unreachable
-from hf_l2i.hybrid_qa.search.tagop_decoding import decode
+from hf_l2i.hybrid_qa.answering.ranking import Query, choose
+from hf_l2i.hybrid_qa.document.facts import question_facts
+from hf_l2i.hybrid_qa.document.quantities import SCALES
+from hf_l2i.hybrid_qa.language.programs import DERIVING_OPERATORS, Change, Op, Program, Span, call
+from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
+from hf_l2i.hybrid_qa.parsers.tagop.tagop_decoding import decode
+from hf_l2i.hybrid_qa.parsers.tagop.tagop_heads import Operator, Reading, contrastive_loss
 from hf_l2i.training.hybrid_qa.examples import Example
 from hf_l2i.training.hybrid_qa.supervision import collate, supervise
 

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hf_l2i
-from hf_l2i.hybrid_qa.reading.inputs import read_source
+from hf_l2i.hybrid_qa.document.inputs import read_source
 from hf_l2i.readers.tables import parse_table
 
 FACTS = [("Café sales", 2024, 18400.5), ("Café sales", 2023, 15200), ("Rent", 2024, -1310), ("Rent", 2023, -960)]

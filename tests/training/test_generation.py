@@ -6,11 +6,11 @@ import pytest
 from samples import DOCUMENT, KAYAKS_23, KAYAKS_24
 
 from hf_l2i import L2IConfig
-from hf_l2i.hybrid_qa.execution.executor import execute
-from hf_l2i.hybrid_qa.execution.programs import DERIVING_OPERATORS, Call, Op, Program, call, leaves, walk
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.facts import Fact
-from hf_l2i.hybrid_qa.reading.words import stems
+from hf_l2i.hybrid_qa.calculator.executor import execute
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.words import stems
+from hf_l2i.hybrid_qa.language.programs import DERIVING_OPERATORS, Call, Op, Program, call, leaves, walk
 from hf_l2i.training.hybrid_qa.examples import Example
 from hf_l2i.training.hybrid_qa.generation.charts import Chart
 from hf_l2i.training.hybrid_qa.generation.composing import Request, compose

@@ -16,7 +16,7 @@ from samples import (
 )
 
 from hf_l2i.dataset_scripts.tat_files import read_records
-from hf_l2i.hybrid_qa.execution.programs import Op, Program, Span, call
+from hf_l2i.hybrid_qa.language.programs import Op, Program, Span, call
 from hf_l2i.training.hybrid_qa.derivations import parse_derivation
 from hf_l2i.training.hybrid_qa.labels import build_labels
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from hf_l2i.cli.rendering import span_pieces
-from hf_l2i.hybrid_qa.output.display import printable
+from hf_l2i.hybrid_qa.answering.display import printable
 
 from .weights import WordAttention
 

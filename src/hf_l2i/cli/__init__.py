@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from hf_l2i.hybrid_qa.output.display import printable
+from hf_l2i.hybrid_qa.answering.display import printable
 
 from .arguments import parser
 

@@ -1,7 +1,6 @@
 """The command line's grammar."""
 
 import argparse
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
@@ -10,10 +9,10 @@ from hf_l2i import __version__
 from hf_l2i.onnx_backend import BACKENDS
 
 from . import asking, detecting, publishing, serving, tasks, training
+from .table_arguments import NO_RECOMPUTE, add_ask_arguments
 
 _DATA_SETS = ("tat_hqa", "tat_qa", "semeval2020_task5")
 _MODEL = "a model's folder or Hub id (default: the bundled model)"
-_NO_RECOMPUTE = "leave totals as reported when one of their parts changes"
 _DATA_DIR = "a folder with the upstream files (default: download them)"
 
 
@@ -36,37 +35,7 @@ def parser() -> argparse.ArgumentParser:
         return added
 
     ask = command(asking.ask, "Answer a question about a table, and show the working.")
-    ask.add_argument(
-        "table", type=Path, metavar="TABLE", help="a CSV, TSV, XLSX, HTML or Markdown file, or - for standard input"
-    )
-    question = ask.add_argument("question", metavar="QUESTION", help="a what-if or factual question, in quotes")
-    # With nargs="?", argparse would not find a question that comes after a flag.
-    question.required = False
-    ask.add_argument("--questions", type=Path, metavar="FILE", help="a file with one question a line")
-    ask.add_argument("--text", type=Path, metavar="FILE", help="the text that goes with the table")
-    ask.add_argument("--sheet", metavar="NAME", help="the workbook's sheet, if several have numbers")
-    ask.add_argument(
-        "--table",
-        dest="which_table",
-        metavar="WHICH",
-        help="one of a page's tables: its number, or text that only it has",
-    )
-    ask.add_argument(
-        "--decimal", choices=("point", "comma"), help="the table's decimal mark, if its numbers leave a doubt"
-    )
-    ask.add_argument("--html", type=Path, metavar="FILE", help="also write a page with the table and its marked cells")
-    ask.add_argument(
-        "--change",
-        action="append",
-        nargs=3,
-        metavar=("ROW", "COLUMN", "NEW"),
-        help="set a cell exactly, in place of an assumption in words; may be repeated",
-    )
-    # By default argparse takes "-1,200" and "-$1.2m" for options, and it has no public setting for this.
-    ask._negative_number_matcher = re.compile(r"-[^\w-]?\d")
-    ask.add_argument("--threshold", type=float, metavar="SCORE", help="the least score of an answer, from 0 to 1")
-    ask.add_argument("--no-recompute", action="store_true", help=_NO_RECOMPUTE)
-    ask.add_argument("--json", action="store_true", help="print each result as one line of JSON")
+    add_ask_arguments(ask)
     ask.add_argument("--model", help=_MODEL)
     _add_backend(ask)
 
@@ -100,7 +69,7 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("task", choices=tasks.TASKS)
     predict.add_argument("input", type=Path, metavar="INPUT", help="TAT-QA's JSON, or SemEval's CSV")
     predict.add_argument("--output", type=Path, required=True, metavar="FILE", help="the submission to write")
-    predict.add_argument("--no-recompute", action="store_true", help=_NO_RECOMPUTE)
+    predict.add_argument("--no-recompute", action="store_true", help=NO_RECOMPUTE)
     predict.add_argument("--model", help=_MODEL)
     _add_backend(predict)
 

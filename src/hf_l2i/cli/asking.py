@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from hf_l2i.files import check_output, write_text
-from hf_l2i.hybrid_qa.execution.stated_changes import read_changes
-from hf_l2i.hybrid_qa.output.display import printable
-from hf_l2i.hybrid_qa.output.picture import page, picture
-from hf_l2i.hybrid_qa.reading.inputs import check_question, read_source
+from hf_l2i.hybrid_qa.answering.display import printable
+from hf_l2i.hybrid_qa.answering.picture import page, picture
+from hf_l2i.hybrid_qa.calculator.stated_changes import read_changes
+from hf_l2i.hybrid_qa.document.inputs import check_question, read_source
 from hf_l2i.portable.conventions import check_threshold
 from hf_l2i.readers.decoding import read_text
 from hf_l2i.readers.tables import read_table
@@ -83,7 +83,7 @@ def _answer_all(qa: Any, questions: list[str], options: dict[str, Any]) -> Itera
 
 def _answer(qa: Any, questions: list[str], options: dict[str, Any]) -> list[dict[str, Any]]:
     """A question that is refused gets no answer, in its place."""
-    from hf_l2i.hybrid_qa.output.results import no_answer
+    from hf_l2i.hybrid_qa.answering.results import no_answer
 
     try:
         return qa([{"question": question} for question in questions], **options)

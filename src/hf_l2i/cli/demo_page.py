@@ -11,7 +11,7 @@ os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 
 import gradio as gr
 
-from hf_l2i.hybrid_qa.output.picture import STYLE, picture, text
+from hf_l2i.hybrid_qa.answering.picture import STYLE, picture, text
 from hf_l2i.loading import DETECTION, QA, pipeline
 from hf_l2i.readers.decoding import MAX_BYTES, read_bytes
 from hf_l2i.readers.tables import parse_table

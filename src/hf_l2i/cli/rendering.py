@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
-from hf_l2i.hybrid_qa.output.display import printable, working
+from hf_l2i.hybrid_qa.answering.display import printable, working
 
 # Underlined and bold as in the paper, and yellow and cyan.
 _SPAN_STYLES = {"antecedent": ("[", "]", "4;33"), "consequent": ("{", "}", "1;36")}

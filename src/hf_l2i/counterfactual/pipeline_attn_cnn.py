@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 from ..portable.conventions import check_threshold
 from ..portable.portable_pipeline import PortablePipeline
+from ..portable.sentences import Sentence, split_lines, split_sentences
 from .finding import BATCH_SIZE, Finding, find
-from .sentences import Sentence, split_lines, split_sentences
 from .windows import Span
 
 # Enough sentences at a time to fill batches of one length.

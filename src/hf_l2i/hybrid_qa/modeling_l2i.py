@@ -12,11 +12,11 @@ from transformers.utils import ModelOutput
 from ..portable.conventions import IGNORED
 from ..portable.portable_model import PortableModel
 from .configuration_l2i import L2IConfig
-from .encoding.features import MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
-from .encoding.layout import Role
-from .network.decoder import CLUES, Memory, ProgramDecoder
-from .network.matching import MatchingBlock
-from .network.tagop import Reading, TagLogit, TagOp, contrastive_loss
+from .parsers.encoding.layout import Role
+from .parsers.matching import MatchingBlock
+from .parsers.neural.decoder import CLUES, Memory, ProgramDecoder
+from .parsers.neural.features import MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
+from .parsers.tagop.tagop_heads import Reading, TagLogit, TagOp, contrastive_loss
 
 # The cosine between two word embeddings at which they begin to count as akin, and at which they count in full.
 _UNRELATED, _ALIKE = 0.28, 0.65

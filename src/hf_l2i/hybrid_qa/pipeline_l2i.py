@@ -5,10 +5,10 @@ from typing import Any
 
 from ..portable.conventions import check_threshold
 from ..portable.portable_pipeline import PortablePipeline
-from .execution.stated_changes import read_changes
-from .output.results import Result, result
-from .reading.inputs import Source, check_question, read_source
-from .search.answering import BATCH_SIZE, Query, predict
+from .answering.ranking import BATCH_SIZE, Query, predict
+from .answering.results import Result, result
+from .calculator.stated_changes import read_changes
+from .document.inputs import Source, check_question, read_source
 
 _FIELDS = ("table", "text", "question", "changes")
 _OPTIONS = ("threshold", "recompute", "decimal")

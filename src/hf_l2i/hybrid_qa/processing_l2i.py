@@ -10,12 +10,12 @@ from transformers import PreTrainedTokenizerBase, ProcessorMixin
 
 from ..portable.remote_code import copy_code
 from .configuration_l2i import L2IConfig
-from .encoding.features import FACT_FEATURES, LINKS, TOKEN_FEATURES, fact_features, fact_links, token_features
-from .encoding.layout import Role, Segment, View, choose_view, segments
-from .encoding.padding import rounded, stack
-from .encoding.tokens import Encoding, Token
-from .reading.documents import Document
-from .reading.facts import question_facts
+from .document.documents import Document
+from .document.facts import question_facts
+from .parsers.encoding.layout import Role, Segment, View, choose_view, segments
+from .parsers.encoding.padding import rounded, stack
+from .parsers.encoding.tokens import Encoding, Token
+from .parsers.neural.features import FACT_FEATURES, LINKS, TOKEN_FEATURES, fact_features, fact_links, token_features
 
 _LONGEST = {Role.QUESTION: 128, Role.NOTE: 16, Role.SENTENCE: 512}
 _LONGEST_LABEL = 48

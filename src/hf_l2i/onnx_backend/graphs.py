@@ -8,11 +8,11 @@ import torch
 from torch import nn
 
 from hf_l2i.counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
-from hf_l2i.hybrid_qa.encoding.features import FACT_FEATURES, LINKS, TOKEN_FEATURES
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
-from hf_l2i.hybrid_qa.network.decoder import Memory
-from hf_l2i.hybrid_qa.search.grammar import SYMBOLS
-from hf_l2i.hybrid_qa.search.standing import RELATIONS
+from hf_l2i.hybrid_qa.parsers.neural.decoder import Memory
+from hf_l2i.hybrid_qa.parsers.neural.features import FACT_FEATURES, LINKS, TOKEN_FEATURES
+from hf_l2i.hybrid_qa.parsers.neural.grammar import SYMBOLS
+from hf_l2i.hybrid_qa.parsers.neural.step_features import RELATIONS
 
 from .networks import ATTENTION
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from hf_l2i.counterfactual.windows import encode, pad
+from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
-from hf_l2i.hybrid_qa.reading.documents import Document
 
 from .quantising import Sample
 

@@ -4,8 +4,8 @@ import csv
 import io
 import re
 
-from hf_l2i.hybrid_qa.reading.grids import Grid, check_size
-from hf_l2i.hybrid_qa.reading.notation import SemicolonRows
+from hf_l2i.hybrid_qa.document.grids import Grid, check_size
+from hf_l2i.hybrid_qa.document.notation import SemicolonRows
 
 _QUOTED = re.compile(r'"[^"]*"')
 _DECLARED = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)

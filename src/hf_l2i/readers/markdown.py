@@ -5,8 +5,8 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from hf_l2i.hybrid_qa.reading.grids import Grid, check_size
-from hf_l2i.hybrid_qa.reading.quantities import stated_scale
+from hf_l2i.hybrid_qa.document.grids import Grid, check_size
+from hf_l2i.hybrid_qa.document.quantities import stated_scale
 
 _LONGEST_UNIT_LINE = 200
 _FOOTNOTES_AND_BREAKS = re.compile(r"<sup>[^<]{0,8}</sup>|\[\^\w+]|<br ?/?>", re.IGNORECASE)

@@ -6,8 +6,8 @@ from typing import Any
 
 from lxml import etree, html
 
-from hf_l2i.hybrid_qa.reading.grids import MAX_CELLS, Grid, check_size
-from hf_l2i.hybrid_qa.reading.quantities import stated_scale
+from hf_l2i.hybrid_qa.document.grids import MAX_CELLS, Grid, check_size
+from hf_l2i.hybrid_qa.document.quantities import stated_scale
 
 from .spans import places
 

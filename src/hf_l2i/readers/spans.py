@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hf_l2i.hybrid_qa.reading.grids import is_amount
+from hf_l2i.hybrid_qa.document.grids import is_amount
 
 
 def places(text: str, rows: range, columns: range, is_label: bool) -> Iterator[tuple[int, int]]:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from hf_l2i.hybrid_qa.reading.grids import Grid, is_amount
+from hf_l2i.hybrid_qa.document.grids import Grid, is_amount
 
 from .decoding import decode, name_of, read_bytes
 from .delimited import read_delimited

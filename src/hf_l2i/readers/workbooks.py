@@ -15,10 +15,10 @@ from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.exceptions import InvalidFileException
 
-from hf_l2i.hybrid_qa.reading.grids import Grid, check_size, is_amount
-from hf_l2i.hybrid_qa.reading.inputs import listed
-from hf_l2i.hybrid_qa.reading.notation import Settled
-from hf_l2i.hybrid_qa.reading.quantities import plain
+from hf_l2i.hybrid_qa.document.grids import Grid, check_size, is_amount
+from hf_l2i.hybrid_qa.document.inputs import listed
+from hf_l2i.hybrid_qa.document.notation import Settled
+from hf_l2i.hybrid_qa.document.quantities import plain
 
 from .decoding import MAX_BYTES
 from .spans import places

@@ -4,9 +4,9 @@ import logging
 import math
 from collections.abc import Sequence
 
+from hf_l2i.hybrid_qa.answering.ranking import Query, predict
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
-from hf_l2i.hybrid_qa.search.answering import Query, predict
 from hf_l2i.records import Record, with_documents
 
 from .tat_qa import Submitted, submitted

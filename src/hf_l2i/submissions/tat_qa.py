@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from hf_l2i.dataset_scripts.tat_files import read_json
-from hf_l2i.hybrid_qa.execution.executor import Outcome
-from hf_l2i.hybrid_qa.execution.formulas import Term
-from hf_l2i.hybrid_qa.reading.facts import Fact
-from hf_l2i.hybrid_qa.reading.quantities import parse_cell, plain
+from hf_l2i.hybrid_qa.calculator.executor import Outcome
+from hf_l2i.hybrid_qa.calculator.formulas import Term
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.quantities import parse_cell, plain
 
 Submitted = tuple[list[str], str]
 

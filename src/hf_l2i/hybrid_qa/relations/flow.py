@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from ..execution.formulas import Term
-from ..reading.facts import Fact
+from ..calculator.formulas import Term
+from ..document.documents import Document, per_document
+from ..document.facts import Fact
 from .lines import tables_of_lines
 from .pairs import find_pairs
 from .relation import Relation, Scaled, Sum
@@ -79,6 +80,11 @@ class Flow:
     def _own_shift(self, fact: Fact, value: _Values) -> Decimal:
         down = [r for r in self.relations.get(fact, ()) if isinstance(r, Sum) and not r.across]
         return value(fact) - fact.value - sum(_shift(relation, value) for relation in down)
+
+
+@per_document
+def flow_of(document: Document) -> Flow:
+    return Flow(document.cells)
 
 
 def _inverts(relation: Relation, sums: dict[Fact, Sum]) -> bool:

@@ -9,9 +9,9 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import groupby
 
-from ..reading.facts import Fact
-from ..reading.quantities import MONTH, MULTIPLIERS
-from ..reading.tables import names_deduction, names_total
+from ..document.facts import Fact
+from ..document.quantities import MONTH, MULTIPLIERS
+from ..document.tables import names_deduction, names_total
 
 _RESULT = re.compile(
     r"\b(?:net|gross|profit|loss|earnings|ebit\w*|noi|margin|surplus|deficit|contribution|result|balance|remaining|left"

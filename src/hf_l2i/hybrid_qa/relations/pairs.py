@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..reading.facts import Fact
+from ..document.facts import Fact
 from .lines import Line, conversion, convincing, last_digit, sum_evidence
 from .relation import Relation, Scaled, Sum
 

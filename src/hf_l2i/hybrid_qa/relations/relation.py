@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ..reading.facts import Fact
+from ..document.facts import Fact
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ..reading.facts import Fact
+from ..document.facts import Fact
 from .lines import Line, conversion, convincing, last_digit, sum_evidence
 from .relation import Sum
 

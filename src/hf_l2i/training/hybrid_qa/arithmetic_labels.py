@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.execution.groups import members
-from hf_l2i.hybrid_qa.execution.programs import CONSTANTS, GROUPS, Call, Node, Op, Program, call, walk
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.facts import Fact, question_facts
-from hf_l2i.hybrid_qa.reading.quantities import is_year
-from hf_l2i.hybrid_qa.reading.words import coverage, stems, years
+from hf_l2i.hybrid_qa.calculator.groups import members
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import Fact, question_facts
+from hf_l2i.hybrid_qa.document.quantities import is_year
+from hf_l2i.hybrid_qa.document.words import coverage, stems, years
+from hf_l2i.hybrid_qa.language.programs import CONSTANTS, GROUPS, Call, Node, Op, Program, call, walk
 from hf_l2i.records import Record
 
 from .derivations import Expression, Number, numbers, parse_derivation

@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.execution.groups import operands
-from hf_l2i.hybrid_qa.execution.programs import Call, Change, Node, Op, call, substitute, walk
-from hf_l2i.hybrid_qa.reading.facts import Fact, question_facts
-from hf_l2i.hybrid_qa.reading.quantities import find_quantities, is_year
+from hf_l2i.hybrid_qa.calculator.groups import operands
+from hf_l2i.hybrid_qa.document.facts import Fact, question_facts
+from hf_l2i.hybrid_qa.document.quantities import find_quantities, is_year
+from hf_l2i.hybrid_qa.language.programs import Call, Change, Node, Op, call, substitute, walk
+from hf_l2i.hybrid_qa.relations.flow import flow_of
 from hf_l2i.records import Record
 
 from .arithmetic_labels import relevance
@@ -53,7 +54,7 @@ def hypothetical_example(record: Record, factual: Example) -> Example:
         answers.append(call(Op.DIFFERENCE, *reversed(answer.arguments)))
     scale = record["scale"] if record["answer_type"] == "arithmetic" else factual.program.scale
     # The paper's reading comes first, in which totals stay. Then a target may be any part of a total that is read.
-    parts = document.flow.upstream(read)
+    parts = flow_of(document).upstream(read)
     flowing = sorted((f for f in document.cells if f in parts), key=lambda fact: -relevance(fact, document, clause))
     for targets, recompute in ((read, False), (flowing[:_MOST_PARTS], True)):
         for changes in itertools.islice(_candidates(targets, premises, clause, record), _MOST_TRIED):

@@ -10,8 +10,8 @@ from torch.utils.data import Dataset
 from transformers import EvalPrediction
 
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
+from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
-from hf_l2i.hybrid_qa.search.grammar import Unreachable
 from hf_l2i.metrics import score_answers
 from hf_l2i.portable.conventions import IGNORED
 from hf_l2i.submissions.prediction import predict_records

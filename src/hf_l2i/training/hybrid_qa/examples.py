@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.execution.executor import execute
-from hf_l2i.hybrid_qa.execution.programs import Program, ProgramError
-from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.calculator.executor import execute
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.language.programs import Program, ProgramError
 from hf_l2i.metrics import score_answer
 from hf_l2i.records import Record
 from hf_l2i.submissions.tat_qa import submitted

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.records import Record, with_documents
 
 from .arithmetic_labels import arithmetic_program

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
 
-from hf_l2i.hybrid_qa.execution.programs import Change, Op
+from hf_l2i.hybrid_qa.language.programs import Change, Op
 from hf_l2i.records import Record
 
 from .labels import build_labels

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from hf_l2i.hybrid_qa.reading.inputs import check_question, check_source
-from hf_l2i.hybrid_qa.reading.quantities import plain
+from hf_l2i.hybrid_qa.document.inputs import check_question, check_source
+from hf_l2i.hybrid_qa.document.quantities import plain
 
 from ..labelled_rows import Rows, check_fields, parse_rows
 from .derivations import Operation, parse_derivation

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import torch
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
-from hf_l2i.hybrid_qa.encoding.padding import rounded, stack
-from hf_l2i.hybrid_qa.encoding.tokens import Encoding
-from hf_l2i.hybrid_qa.execution.programs import Program
+from hf_l2i.hybrid_qa.language.programs import Program
+from hf_l2i.hybrid_qa.parsers.encoding.padding import rounded, stack
+from hf_l2i.hybrid_qa.parsers.encoding.tokens import Encoding
+from hf_l2i.hybrid_qa.parsers.neural.grammar import Draft, Grammar, Unreachable
+from hf_l2i.hybrid_qa.parsers.neural.steps import ActionSpace
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
-from hf_l2i.hybrid_qa.search.grammar import Draft, Grammar, Unreachable
-from hf_l2i.hybrid_qa.search.steps import ActionSpace
 from hf_l2i.portable.conventions import IGNORED
 
 from .assumption_labels import assumption_labels

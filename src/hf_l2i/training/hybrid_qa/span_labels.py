@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.execution.groups import members, operands
-from hf_l2i.hybrid_qa.execution.programs import GROUPS, Node, Op, Program, Span, call
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.facts import Fact, question_facts
-from hf_l2i.hybrid_qa.reading.quantities import find_quantities, is_year, parse_cell
-from hf_l2i.hybrid_qa.reading.words import coverage, stems, years
+from hf_l2i.hybrid_qa.calculator.groups import members, operands
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import Fact, question_facts
+from hf_l2i.hybrid_qa.document.quantities import find_quantities, is_year, parse_cell
+from hf_l2i.hybrid_qa.document.words import coverage, stems, years
+from hf_l2i.hybrid_qa.language.programs import GROUPS, Node, Op, Program, Span, call
 from hf_l2i.records import Record
 
 from .arithmetic_labels import in_order, relevance

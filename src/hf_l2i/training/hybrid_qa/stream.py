@@ -8,9 +8,9 @@ from functools import cache, lru_cache
 from torch.utils.data import Dataset
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
-from hf_l2i.hybrid_qa.execution.programs import Call, Op, Span, walk
+from hf_l2i.hybrid_qa.language.programs import Call, Op, Span, walk
+from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
-from hf_l2i.hybrid_qa.search.grammar import Unreachable
 
 from ..recipe import FACTUAL_KINDS, KINDS
 from .examples import Example

@@ -6,15 +6,16 @@ from typing import Any
 
 import torch
 
+from hf_l2i.hybrid_qa.calculator.groups import operands
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
-from hf_l2i.hybrid_qa.encoding.layout import View
-from hf_l2i.hybrid_qa.execution.groups import operands
-from hf_l2i.hybrid_qa.execution.programs import Span, leaves
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.prose import Sentence
+from hf_l2i.hybrid_qa.document.tables import Row
+from hf_l2i.hybrid_qa.language.programs import Span, leaves
+from hf_l2i.hybrid_qa.parsers.encoding.layout import View
+from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
-from hf_l2i.hybrid_qa.reading.documents import Document, Sentence
-from hf_l2i.hybrid_qa.reading.facts import Fact
-from hf_l2i.hybrid_qa.reading.tables import Row
-from hf_l2i.hybrid_qa.search.grammar import Unreachable
 
 from . import program_labels, tagop_labels
 from .examples import Example

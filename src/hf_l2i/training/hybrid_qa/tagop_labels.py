@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 
 import torch
 
+from hf_l2i.hybrid_qa.calculator.executor import execute
+from hf_l2i.hybrid_qa.calculator.groups import members, operands
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
-from hf_l2i.hybrid_qa.encoding.tokens import Encoding
-from hf_l2i.hybrid_qa.execution.executor import execute
-from hf_l2i.hybrid_qa.execution.groups import members, operands
-from hf_l2i.hybrid_qa.execution.programs import DERIVING_OPERATORS, Call, Change, Node, Op, Program, Span, substitute
-from hf_l2i.hybrid_qa.network.tagop import Operator
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.quantities import SCALES
+from hf_l2i.hybrid_qa.language.programs import DERIVING_OPERATORS, Call, Change, Node, Op, Program, Span, substitute
+from hf_l2i.hybrid_qa.parsers.encoding.tokens import Encoding
+from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
+from hf_l2i.hybrid_qa.parsers.tagop.tagop_decoding import ARITHMETIC, ORDERED, answer_of
+from hf_l2i.hybrid_qa.parsers.tagop.tagop_heads import Operator
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.facts import Fact
-from hf_l2i.hybrid_qa.reading.quantities import SCALES
-from hf_l2i.hybrid_qa.search.grammar import Unreachable
-from hf_l2i.hybrid_qa.search.tagop_decoding import ARITHMETIC, ORDERED, answer_of
 from hf_l2i.portable.conventions import IGNORED
 
 from .assumption_labels import assumption_labels

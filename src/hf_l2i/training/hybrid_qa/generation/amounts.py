@@ -3,8 +3,8 @@
 import random
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.reading.facts import Fact
-from hf_l2i.hybrid_qa.reading.quantities import MULTIPLIERS, plain
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.quantities import MULTIPLIERS, plain
 
 from .phrasing import pick
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from hf_l2i.hybrid_qa.execution.programs import Program
-from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.language.programs import Program
 
 from .naming import Speaker, bare
 

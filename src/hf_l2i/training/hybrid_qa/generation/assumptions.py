@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from hf_l2i.hybrid_qa.execution.groups import members, operands
-from hf_l2i.hybrid_qa.execution.programs import Call, Change, Node, Op, call
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.calculator.groups import members, operands
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.language.programs import Call, Change, Node, Op, call
+from hf_l2i.hybrid_qa.relations.flow import flow_of
 
 from .clauses import ClauseWriter
 from .phrasing import Unwordable, pick
@@ -46,8 +47,8 @@ class AssumptionWriter:
         targets = [fact for change in changes for fact in operands(change.target, chart.document)]
         if not self.clauses.nested or len(changes) >= self.most:
             return "", []
-        bearing = {*self.read, *chart.document.flow.upstream(self.read)} - {self.answer}
-        moving = chart.document.flow.downstream(targets)
+        bearing = {*self.read, *flow_of(chart.document).upstream(self.read)} - {self.answer}
+        moving = flow_of(chart.document).downstream(targets)
         held = [fact for fact in moving if fact in bearing and fact in chart.nameable]
         if held and rng.random() < (_HELD if len(self.read) > 1 and not set(targets).isdisjoint(self.read) else 0.05):
             fact = rng.choice(held)

@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.facts import Fact
-from hf_l2i.hybrid_qa.reading.quantities import MONTH, stated_scale
-from hf_l2i.hybrid_qa.reading.tables import names_total
-from hf_l2i.hybrid_qa.reading.words import stems, years
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.quantities import MONTH, stated_scale
+from hf_l2i.hybrid_qa.document.tables import names_total
+from hf_l2i.hybrid_qa.document.words import stems, years
 
 from .lexicon import Concept, concept_of
 

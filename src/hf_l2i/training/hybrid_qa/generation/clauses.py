@@ -4,8 +4,8 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
-from hf_l2i.hybrid_qa.execution.programs import Call, Node, Op, call
-from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.language.programs import Call, Node, Op, call
 
 from .amounts import near, percentage, points, written
 from .naming import Speaker, bare

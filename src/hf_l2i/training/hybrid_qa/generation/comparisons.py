@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.execution.groups import members
-from hf_l2i.hybrid_qa.execution.programs import GROUPS, Node, Op, Program, call
-from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.calculator.groups import members
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.language.programs import GROUPS, Node, Op, Program, call
 
 from .amounts import near, written
 from .asking import Question

@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.execution.executor import execute
-from hf_l2i.hybrid_qa.execution.groups import operands
-from hf_l2i.hybrid_qa.execution.programs import Change, Program, ProgramError, Span
-from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.calculator.executor import execute
+from hf_l2i.hybrid_qa.calculator.groups import operands
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.language.programs import Change, Program, ProgramError, Span
 
 from ..examples import Example
 from .asking import Question, word

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from hf_l2i.hybrid_qa.reading.words import stems
+from hf_l2i.hybrid_qa.document.words import stems
 
 from .phrasing import read_sections
 

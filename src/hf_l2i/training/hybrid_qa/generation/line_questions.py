@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from hf_l2i.hybrid_qa.execution.programs import Op, Program, call
-from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.language.programs import Op, Program, call
+from hf_l2i.hybrid_qa.relations.flow import flow_of
+from hf_l2i.hybrid_qa.relations.peers import column_of, row_of, section_of
 
 from ..arithmetic_labels import gathered
 from .asking import Question
@@ -37,7 +39,7 @@ class LineQuestions:
         return Question(kind, program, (fact, other), (fact,), {"m": self.speaker.phrasing.say(f"word.{word}")})
 
     def share(self, fact: Fact) -> Question:
-        totals = [total for total in self.chart.document.flow.downstream([fact]) if total in self.chart.nameable]
+        totals = [total for total in flow_of(self.chart.document).downstream([fact]) if total in self.chart.nameable]
         totals = [t for t in totals if t.scale == fact.scale and t.value > fact.value > 0]
         whole = self._choice([t for t in totals if t.column == fact.column or t.row_index == fact.row_index][:2])
         if self.chart.places[whole].period != self.chart.places[fact].period:
@@ -67,15 +69,17 @@ class LineQuestions:
             program = Program(gathered(Op.AVERAGE, alike, self.chart.document), fact.scale)
             return Question("average_line", program, (), (fact,), {"g": group})
         if style < 0.4:
-            totals = self.chart.document.flow.downstream([fact])
-            stated = (t for t in totals for r in self.chart.document.flow.relations[t] if set(r.operands) == set(alike))
+            totals = flow_of(self.chart.document).downstream([fact])
+            stated = (
+                t for t in totals for r in flow_of(self.chart.document).relations[t] if set(r.operands) == set(alike)
+            )
             answer = next(stated, None) or gathered(Op.SUM, alike, self.chart.document)
             return Question("sum_lines", Program(answer, fact.scale), (), (fact,), {"g": group})
         chosen = self.rng.sample(alike, min(len(alike), 3 if style < 0.75 else 2))
         if len(chosen) == 3:
             return Question("plus_three", Program(call(Op.SUM, *chosen), fact.scale), tuple(chosen), (fact,))
         whole = self._choice(
-            [t for t in self.chart.document.flow.downstream(chosen)[:2] if t in self.chart.peers(fact)]
+            [t for t in flow_of(self.chart.document).downstream(chosen)[:2] if t in self.chart.peers(fact)]
         )
         program = Program(call(Op.RATIO, call(Op.SUM, *chosen), whole), "percent")
         return Question("share_of_two", program, (*chosen, whole), (fact,))
@@ -109,15 +113,15 @@ class LineQuestions:
     def _alike(self, fact: Fact) -> tuple[list[Fact], str]:
         """The items that a cell is listed with, and words for them, such as "operating expense "."""
         document = self.chart.document
-        listed = document.row_of(fact) if self.chart.sideways else document.section_of(fact)
+        listed = row_of(fact, document) if self.chart.sideways else section_of(fact, document)
         alike = [
             f for f in listed if f in self.chart.nameable and not (f.row and f.row.is_total and not self.chart.sideways)
         ]
-        everything = self.chart.sideways or listed == document.column_of(fact)
-        totals = [total for total in document.flow.downstream([fact])[:2] if total.column == fact.column]
+        everything = self.chart.sideways or listed == column_of(fact, document)
+        totals = [total for total in flow_of(document).downstream([fact])[:2] if total.column == fact.column]
         name = tidy(fact.section) if self.rng.random() < 0.5 else ""
         name = name or next((tidy(t.row_label).lower().removeprefix("total").strip() for t in totals), "")
-        computed = any(r.operands[0].column == f.column for f in alike for r in document.flow.relations.get(f, ()))
+        computed = any(r.operands[0].column == f.column for f in alike for r in flow_of(document).relations.get(f, ()))
         if len(alike) < 3 or fact not in alike or (computed and not self.chart.sideways) or not (everything or name):
             raise Unwordable("the cell is not one of a list")
         name = name.lower()[:40] if not everything or self.rng.random() < 0.2 else ""

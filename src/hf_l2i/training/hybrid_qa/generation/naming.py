@@ -2,10 +2,10 @@
 
 import re
 
-from hf_l2i.hybrid_qa.reading.facts import Fact
-from hf_l2i.hybrid_qa.reading.quantities import MONTH
-from hf_l2i.hybrid_qa.reading.tables import names_total
-from hf_l2i.hybrid_qa.reading.words import Word, content_words, stems, years
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.quantities import MONTH
+from hf_l2i.hybrid_qa.document.tables import names_total
+from hf_l2i.hybrid_qa.document.words import Word, content_words, stems, years
 
 from .charts import MONTHS, Chart
 from .lexicon import concept_of, pools

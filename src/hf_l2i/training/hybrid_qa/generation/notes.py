@@ -4,9 +4,9 @@ import random
 from dataclasses import replace
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.facts import Fact
-from hf_l2i.hybrid_qa.reading.quantities import plain
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.quantities import plain
 
 from .amounts import near
 from .charts import Chart, Note

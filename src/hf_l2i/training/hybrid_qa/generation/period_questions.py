@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from hf_l2i.hybrid_qa.execution.programs import Node, Op, Program, call
-from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.language.programs import Node, Op, Program, call
 
 from ..arithmetic_labels import gathered
 from .asking import Question

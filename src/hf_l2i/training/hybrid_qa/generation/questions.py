@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from hf_l2i.hybrid_qa.execution.groups import operands
-from hf_l2i.hybrid_qa.execution.programs import Call, Op, Program, call
-from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.calculator.groups import operands
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.language.programs import Call, Op, Program, call
+from hf_l2i.hybrid_qa.relations.flow import flow_of
 
 from .asking import Question
 from .line_questions import LineQuestions
@@ -44,7 +45,7 @@ class QuestionWriter:
         cells = [
             fact for fact in cells if fact.in_total_column or not fact.in_derived_column or self.rng.random() < 0.1
         ]
-        computed = [fact for fact in cells if fact in self.chart.document.flow.relations]
+        computed = [fact for fact in cells if fact in flow_of(self.chart.document).relations]
         for draw in self.rng.choices(list(kinds), list(kinds.values()), k=6 * bool(cells)):
             wants_total = computed and self.rng.random() < (
                 0.6 if imagined and draw in (self._value, self._effect) else 0.12

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.reading.documents import Document
+from hf_l2i.hybrid_qa.document.documents import Document
 
 from .charts import MONTHS, Chart
 from .lexicon import named, pools

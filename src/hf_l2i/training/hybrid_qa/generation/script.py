@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.execution.programs import Call, Change, Node, Program, Span, leaves, substitute, walk
-from hf_l2i.hybrid_qa.reading.documents import Document
-from hf_l2i.hybrid_qa.reading.facts import Fact, question_facts
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.facts import Fact, question_facts
+from hf_l2i.hybrid_qa.language.programs import Call, Change, Node, Program, Span, leaves, substitute, walk
 
 from ..examples import Example
 from .phrasing import Unwordable

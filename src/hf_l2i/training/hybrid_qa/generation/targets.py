@@ -1,8 +1,9 @@
 """Chooses the facts that an assumption changes."""
 
-from hf_l2i.hybrid_qa.execution.groups import operands
-from hf_l2i.hybrid_qa.execution.programs import Node
-from hf_l2i.hybrid_qa.reading.facts import Fact
+from hf_l2i.hybrid_qa.calculator.groups import operands
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.language.programs import Node
+from hf_l2i.hybrid_qa.relations.flow import flow_of
 
 from .clauses import ClauseWriter
 from .phrasing import Unwordable
@@ -16,7 +17,7 @@ def choose_targets(answer: Node, writer: ClauseWriter, most: int, flows: bool) -
     """With `flows`, a target may be a part of a total that the answer reads."""
     chart, rng = writer.chart, writer.rng
     read = operands(answer, chart.document)
-    parts = chart.document.flow.upstream(read)
+    parts = flow_of(chart.document).upstream(read)
     parts_in_order = [fact for fact in chart.nameable if fact in parts and fact not in read]
     pool = parts_in_order if parts_in_order and rng.random() < (_UPSTREAM if flows else 0.1) else read
     # Line items are changed more often than totals are.

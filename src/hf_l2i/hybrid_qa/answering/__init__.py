@@ -1,0 +1,1 @@
+"""Ranks a parser's programs, checks them, declines, and explains the result."""

@@ -1,1 +1,0 @@
-"""What the network is given of a question and its document."""

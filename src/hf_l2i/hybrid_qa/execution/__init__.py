@@ -1,1 +1,0 @@
-"""Programs and changes, and their exact arithmetic."""

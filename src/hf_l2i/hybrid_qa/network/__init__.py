@@ -1,1 +1,0 @@
-"""The layers on top of the encoder. They take and return tensors only."""

@@ -1,1 +1,0 @@
-"""The answer with its working, warnings and picture."""

@@ -1,0 +1,1 @@
+"""The program decoder, with its features, its grammar and its search."""

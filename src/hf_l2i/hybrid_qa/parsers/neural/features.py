@@ -1,0 +1,212 @@
+"""What string matching already knows, handed to the network so that it need not learn it."""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from decimal import Decimal
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...document.facts import Fact
+from ...document.quantities import SCALES, is_points, is_year
+from ...document.words import content_words, coverage, stems, years
+from ...relations.flow import flow_of
+from ..encoding.layout import Role
+from ..encoding.tokens import Encoding
+
+Floats = NDArray[np.float32]
+
+TOKEN_FEATURES = len(Role) + 8
+FACT_FEATURES = len(SCALES) + 41
+# The place of the flag for a word that has a meaning.
+MEANINGFUL = TOKEN_FEATURES - 1
+# A fact's vector pools the first four kinds of token. The last two are the question's words that its labels share.
+OWN, ROW, COLUMN, SECTION, ROW_MATCH, COLUMN_MATCH = range(6)
+POOLED_LINKS, LINKS = 4, 6
+# The characters on either side of a number in a sentence that stand in for its row label.
+_NEARBY = 60
+
+
+# A source, with the range of its characters.
+_Stretch = tuple[str, int, float]
+
+
+class _Labels(NamedTuple):
+    row: str
+    column: str
+    section: str
+
+
+def token_features(encoding: Encoding) -> Floats:
+    """[tokens, TOKEN_FEATURES]: a token's role, and where else its word occurs."""
+    features = np.zeros((len(encoding.tokens), TOKEN_FEATURES), np.float32)
+    words_by_role: dict[Role, frozenset[str]] = defaultdict(frozenset)
+    segments = dict.fromkeys(token.segment for token in encoding.tokens)
+    for segment in segments:
+        words_by_role[segment.role] |= stems(segment.text)
+    asked = encoding.asked
+    flags = features[:, len(Role) :]
+    for segment in segments:
+        positions = encoding.positions(segment.source, segment.offset, segment.offset + len(segment.text))
+        flags[_run(positions[:1]), 0] = 1
+        if segment.role != Role.QUESTION:
+            flags[_run(positions), 1] = coverage(segment.text, asked)
+        for word in encoding.words if segment.role == Role.QUESTION else content_words(segment.text):
+            meaningful = segment.role != Role.SENTENCE and word.stem.isalpha()
+            if not meaningful and word.stem not in asked:
+                continue
+            matched = encoding.positions(segment.source, segment.offset + word.start, segment.offset + word.end)
+            # A word's later pieces, such as "##ing", mean little alone.
+            features[_run(matched[:1]), MEANINGFUL] = meaningful
+            if segment.role == Role.QUESTION:
+                roles = (Role.ROW_LABEL, Role.HEADER, Role.SECTION, Role.SENTENCE)
+                for column, role in enumerate(roles, 3):
+                    if word.stem in words_by_role[role]:
+                        flags[_run(matched), column] = 1
+            elif word.stem in asked:
+                flags[_run(matched), 2] = 1
+    features[np.arange(len(features)), [token.segment.role for token in encoding.tokens]] = 1
+    return features
+
+
+def fact_links(encoding: Encoding) -> Floats:
+    """[facts, LINKS, tokens]: the weights that tie each fact to its tokens and to the question's words."""
+    links = np.zeros((len(encoding.facts), LINKS, len(encoding.tokens)), np.float32)
+    asked = [(word.stem, encoding.positions("q", word.start, word.end)) for word in encoding.words]
+    matches: dict[str, Floats] = {}
+
+    def match(label: str) -> Floats:
+        # Each shared word weighs one over the label's length, so that a sum over tokens is a share of the label.
+        if label not in matches:
+            matches[label] = np.zeros(len(encoding.tokens), np.float32)
+            for stem, positions in asked:
+                if stem in stems(label) and positions:
+                    matches[label][positions] += 1 / len(stems(label)) / len(positions)
+        return matches[label]
+
+    @cache
+    def pooling(stretches: tuple[_Stretch, ...]) -> Floats:
+        weights = np.zeros(len(encoding.tokens), np.float32)
+        positions = [position for stretch in stretches for position in encoding.positions(*stretch)]
+        weights[positions] = 1 / max(1, len(positions))
+        return weights
+
+    for index, fact in enumerate(encoding.facts):
+        for link, stretches in _pooled(fact).items():
+            links[index, link] = pooling(stretches)
+    if labels := [labels_of(encoding, fact) for fact in encoding.facts]:
+        rows, columns, sections = (np.array(list(map(match, own))) for own in zip(*labels, strict=True))
+        links[:, ROW_MATCH], links[:, COLUMN_MATCH] = np.maximum(rows, sections / 2), columns
+    return links
+
+
+def fact_features(encoding: Encoding) -> Floats:
+    """[facts, FACT_FEATURES]: how well a fact's labels and period match the question, and what kind of number it is."""
+    facts, flow = encoding.facts, flow_of(encoding.document)
+    asked = encoding.asked
+    phrase = _phrase(encoding.question)
+    asked_years = years(encoding.question) or [0]
+    periods = [fact.period for fact in facts if fact.row and fact.period] or [0]
+    first_asked, last_asked, first_period, last_period = min(asked_years), max(asked_years), min(periods), max(periods)
+    premises = {abs(fact.value) for fact in facts if fact.source == "question" and not is_year(fact.text)}
+    stated = {abs(fact.value) for fact in facts if fact.source != "question"}
+    columns = sorted({fact.column for fact in facts if fact.column}) or [0]
+    rows = [row.index for row in encoding.document.table.rows[-1:]] or [0]
+
+    in_row, in_column = defaultdict(list), defaultdict(list)
+    for fact in facts:
+        in_row[fact.row_index].append(fact.value)
+        in_column[fact.column].append(fact.value)
+    for values in (*in_row.values(), *in_column.values()):
+        values.sort()
+
+    labels = [labels_of(encoding, fact) for fact in facts]
+    overlap = {label: _overlap(label, asked, phrase) for label in set().union(*labels)}
+    # [facts, 3 labels, 3 measures]
+    overlaps = np.array([[overlap[label] for label in fact_labels] for fact_labels in labels], np.float32)
+    overlaps = overlaps.reshape(len(facts), 3, 3)
+    best = overlaps[[fact.source == "table" for fact in facts]].max(axis=0, initial=0)
+    is_best = (overlaps >= best) & (overlaps > 0)
+    kinds = [
+        [
+            *map(fact.scale.__eq__, SCALES),
+            *map(fact.source.__eq__, ("table", "text", "question")),
+            fact.period is not None,
+            fact.period in asked_years,
+            fact.period == last_asked,
+            fact.period == first_asked,
+            first_asked < (fact.period or 0) < last_asked,
+            fact.period == first_asked - 1,
+            fact.period == last_period,
+            fact.period == last_period - 1,
+            bool(fact.row and fact.row.is_total),
+            fact.in_total_column,
+            fact.column == columns[0],
+            fact.column == columns[-1],
+            fact.row_index == rows[-1],
+            fact.value < 0,
+            fact.value == 0,
+            fact.source == "question" and is_year(fact.text),
+            abs(fact.value) in (stated if fact.source == "question" else premises),
+            0 if fact.source == "question" else max((_closeness(fact, other) for other in premises), default=0),
+            any(sign in fact.text for sign in "$€£"),
+            _rank(fact, in_row[fact.row_index]),
+            _rank(fact, in_column[fact.column]),
+            fact in flow.relations,
+            flow.feeds_another(fact),
+            fact.period == first_period,
+            fact.scale == "percent" and is_points(fact.text),
+            fact.text.isalpha(),
+        ]
+        for fact in facts
+    ]
+    parts = (overlaps.reshape(len(facts), 9), is_best[:, 0], np.array(kinds, np.float32))
+    return np.concatenate(parts, axis=1, dtype=np.float32) if facts else np.zeros((0, FACT_FEATURES), np.float32)
+
+
+def _run(positions: list[int]) -> slice:
+    """Neighbouring positions, in the form that numpy indexes fastest."""
+    return slice(positions[0], positions[-1] + 1) if positions else slice(0)
+
+
+def _pooled(fact: Fact) -> dict[int, tuple[_Stretch, ...]]:
+    if fact.row:
+        groups = {ROW: fact.row.cells, COLUMN: fact.header_path, SECTION: fact.row.sections}
+        return {link: tuple((cell.id, 0, math.inf) for cell in cells) for link, cells in groups.items()}
+    source = "q" if fact.source == "question" else f"p{fact.paragraph}"
+    return {OWN: ((source, fact.start, fact.end),), SECTION: ((source, fact.start - _NEARBY // 3, fact.start),)}
+
+
+def labels_of(encoding: Encoding, fact: Fact) -> _Labels:
+    if fact.row:
+        return _Labels(fact.row_label, fact.column_label, fact.section)
+    if fact.paragraph is None:
+        return _Labels("", "", "")
+    paragraph = encoding.document.paragraphs[fact.paragraph]
+    before, after = paragraph[max(0, fact.start - _NEARBY) : fact.start], paragraph[fact.end : fact.end + _NEARBY]
+    return _Labels(before.rsplit(". ")[-1], str(fact.period or ""), after.split(". ")[0])
+
+
+@lru_cache(maxsize=8192)
+def _phrase(text: str) -> str:
+    return f" {' '.join(word.stem for word in content_words(text))} "
+
+
+def _overlap(label: str, asked: frozenset[str], phrase: str) -> tuple[float, float, float]:
+    """The share of a label's words in the question, their number, and that number if they come in a row."""
+    shared = math.log1p(len(stems(label) & asked)) / 2
+    return coverage(label, asked), shared, shared * (_phrase(label) in phrase)
+
+
+def _rank(fact: Fact, values: list[Decimal]) -> float:
+    """How large a cell is among its neighbours: "the difference between A and B" tends to put the larger first."""
+    return bisect_left(values, fact.value) / len(values) if fact.row else 0.0
+
+
+def _closeness(fact: Fact, premise: Decimal) -> float:
+    """Near 1 when two numbers are of a size, as an assumed value and the one it replaces usually are."""
+    small, large = sorted((abs(fact.value), premise))
+    return float(small / large) if large else 0.0

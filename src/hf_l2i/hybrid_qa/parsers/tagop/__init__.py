@@ -1,0 +1,1 @@
+"""The paper's TAGOP: tags, one operator, and the program that they make."""

@@ -1,1 +1,0 @@
-"""From a user's table and text to a document of facts."""

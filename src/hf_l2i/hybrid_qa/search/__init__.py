@@ -1,1 +1,0 @@
-"""From the network's scores to the best program that runs."""
