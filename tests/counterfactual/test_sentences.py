@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hf_l2i.counterfactual import sentences
+from hf_l2i.portable import sentences
 from hf_l2i.portable.sentences import split_lines, split_sentences
 
 LONG_LINE = "The board met twice in the spring and agreed that nobody could"
@@ -73,6 +73,30 @@ def split(*chunks, splitter=split_sentences):
         "**It failed.** |_We left._ |It rained.[1] |So what?<br /><br />|I wish it had not.",
         "Made by Acme Inc.\n|Works well.",
         "He said “no.” |She left… |Then it rained.",
+        "Margins narrowed in 2023.|Had we hedged, they would have held.",
+        "Sales rose 4.5%.|Costs fell in Q3.|EBITDA was $1.2m.|A record (again).|I agree.",
+        'It was "a reset".|If only it were. |It was “a reset.”|Orders fell. |Why?|Demand did.',
+        "Interest would have been lower.|Management agrees.|Net income fell.",
+        "See Amazon.Com, ASP.NET, BHP.AX, Report.PDF, Item 3.A, pandas.DataFrame and jo.Lee@acme.org for more.",
+        "Mr.Lee of St.Louis sold U.S.Treasury bills to Acme Co.Ltd. (“Acme”) in May.",
+        "1.Buy it.",
+        "Sales\nrose\nin\n2019\n,\nas\ncosts\nfell.\n|We\ngrew.",
+        f"{LONG_LINE} really\nhave known, {LONG_LINE.lower()} {LONG_LINE.lower()} say.",
+        f"{LONG_LINE} {LONG_LINE} foresee fiscal\n2018 in full.",
+        f"{LONG_LINE} {LONG_LINE} blame Acme\nHoldings, {LONG_LINE} {LONG_LINE} say.",
+        f"{LONG_LINE} {LONG_LINE} know\n|Nobody cared, {LONG_LINE} {LONG_LINE} say",
+        "The buyer was Tessel Corp. |Margins would have been higher if it had closed.",
+        "We sold the unit to Brell Holdings, Inc. |Free cash flow rose. |It went to Orn S.A. |Jo Lee left.",
+        "Had we bid, we would have beaten Tessel Ltd. |Investors agree that it is so.",
+        "It covers rates, yields, etc. |Level 2 assets consist of bonds. |They are in Orn LLC. |See note 5.",
+        "If Tessel Corp. Europe had hedged, it would have gained.",
+        "Had we bought Tessel Inc. Warrants in May, we would have gained.",
+        "Tessel Corp. Europe would have gained. |We met Tessel Corp. Chairman Lee, who agreed.",
+        "Analysts said Tessel Co. Asia would have gained. |We sold it to Tessel Corp. Europe last year. |It was cheap.",
+        "Awards were made under the Tessel Inc. Savings Plan and have vested.",
+        "It was sold by Tessel Co. Ltd. and was bought by Orn.",
+        "ITEM 16.C. FEES\n\n|Figure 3. 2019 awards",
+        "See Item 7. “Results” and Form No. AB-5 for more.",
     ],
 )
 def test_finds_the_ends(marked):

@@ -2,7 +2,7 @@
 
 import re
 
-# How much of a line is looked at. A longer one is taken for a whole paragraph.
+# How much of a line is looked at. A longer one is usually a whole paragraph.
 WIDEST = 120
 _USUAL_WIDTHS = range(45, WIDEST + 1)
 _NARROWEST = 20
@@ -16,6 +16,7 @@ _BLOCK_START = re.compile(
 )
 _QUOTATION_MARK = re.compile(r"(?:> ?)*")
 _STOP = re.compile(r"""\w[.!?]["'”’)]*(?:\s|$)""")
+_NUMBER_IN_TEXT = re.compile(r"[$€£]?\d[\d,.]*%? [a-z]")
 _UNFINISHED = re.compile(
     r"""(?:[-–—,;(&] | \b(?:
         an?|the|and|or|but|nor|if|unless|because|although|while|whether|than|as|of|to|at|by|for|from|in|into|with
@@ -53,6 +54,8 @@ class LineBreak:
             return self.line.endswith(",") and self.is_full()
         if _UNFINISHED.search(self.line):
             return True
+        if sentence[:1].isupper() and self._goes_on():
+            return True
         if not self.is_full():
             return False
         if self.next_line[:1].islower() and not sentence[:1].islower():
@@ -63,3 +66,17 @@ class LineBreak:
             return punctuated or alike
         already_wrapped = "\n" in sentence or "\r" in sentence
         return len(self.line) <= WIDEST and already_wrapped and (punctuated or alike)
+
+    def _goes_on(self) -> bool:
+        """Whether the next line carries on a sentence that began with a capital, though the widths do not show it."""
+        if " " not in self.line and " " not in self.next_line:  # Some PDFs give a word to a line.
+            return not self.next_line[:1].isupper()
+        if len(self.line) < _USUAL_WIDTHS.start:
+            return False
+        if self.next_line[:1].islower():
+            return True
+        if len(self.line) <= WIDEST:
+            return False
+        # Small print wraps at a greater width, at times before a number or within a name.
+        in_name = self.line.rpartition(" ")[2].istitle() and len(self.next_line) > WIDEST
+        return in_name or bool(_NUMBER_IN_TEXT.match(self.next_line))

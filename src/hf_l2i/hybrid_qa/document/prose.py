@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+from ...portable.sentences import split_sentences
 from .facts import Fact, sentence_facts
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)]?\s+(?=[\"“(•]?[A-Z•])|\n\s*\n\s*")
-_ABBREVIATION = re.compile(r"(?:\b(?:Inc|Corp|Co|Ltd|No|Mr|Ms|Mrs|Dr|St|vs)|\b[A-Z])\.$")
 # Longer runs of text, such as lists with no full stops, are cut at a space so that each piece can be chosen alone.
 _LONGEST_SENTENCE = 600
+# The number of "Note 4. Leases" is a piece too: the model learned to choose and read a title without it.
+_HEADING_NUMBER = re.compile(r"(?:[A-Za-z]+\s)?\d{1,2}[A-Z]?\.\s+(?=[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -24,17 +26,16 @@ def read_sentences(paragraphs: Sequence[str]) -> tuple[Sentence, ...]:
     return tuple(
         Sentence(index, start, text, tuple(sentence_facts(text, index, start)))
         for index, paragraph in enumerate(paragraphs)
-        for start, text in _split_sentences(paragraph)
+        for start, text in _pieces(paragraph)
     )
 
 
-def _split_sentences(paragraph: str) -> Iterator[tuple[int, str]]:
-    breaks = [
-        match.end()
-        for match in _SENTENCE_END.finditer(paragraph)
-        if not _ABBREVIATION.search(paragraph[max(0, match.start() - 6) : match.start()])
-    ]
-    for start, end in zip([0, *breaks], [*breaks, len(paragraph)], strict=True):
+def _pieces(paragraph: str) -> Iterator[tuple[int, str]]:
+    for sentence in chain.from_iterable(split_sentences([paragraph])):
+        start, end = sentence.start, sentence.start + len(sentence.text)
+        if number := _HEADING_NUMBER.match(sentence.text):
+            yield start, number[0].rstrip()
+            start += number.end()
         while start < end:
             limit = start + _LONGEST_SENTENCE
             cut = end if end <= limit else (paragraph.rfind(" ", start + 1, limit) + 1 or limit)
