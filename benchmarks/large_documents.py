@@ -13,7 +13,7 @@ import tracemalloc
 import openpyxl
 
 import hf_l2i
-from hf_l2i.hybrid_qa.document.inputs import read_source
+from hf_l2i.hybrid_qa.document.sources import read_source
 from hf_l2i.hybrid_qa.relations.flow import flow_of
 from hf_l2i.readers.tables import parse_table
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hf_l2i.hybrid_qa.document.inputs import read_source
+from hf_l2i.hybrid_qa.document.sources import read_source
 
 
 @pytest.mark.parametrize(

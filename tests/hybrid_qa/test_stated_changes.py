@@ -3,7 +3,7 @@ from samples import DOCUMENT, PARAGRAPHS, TABLE
 
 from hf_l2i.hybrid_qa.calculator.executor import execute
 from hf_l2i.hybrid_qa.calculator.stated_changes import read_changes
-from hf_l2i.hybrid_qa.document.inputs import read_source
+from hf_l2i.hybrid_qa.document.sources import read_source
 from hf_l2i.hybrid_qa.language.programs import Program
 
 SOURCE = read_source(TABLE, PARAGRAPHS)

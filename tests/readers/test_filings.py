@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from hf_l2i.hybrid_qa.document.inputs import read_source
+from hf_l2i.hybrid_qa.document.sources import read_source
 from hf_l2i.readers.tables import parse_table
 
 

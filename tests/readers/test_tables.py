@@ -1,6 +1,7 @@
 """A file as people save it gives the facts of a clean one."""
 
 import io
+import json
 import zipfile
 from datetime import date
 from decimal import Decimal
@@ -12,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hf_l2i
-from hf_l2i.hybrid_qa.document.inputs import read_source
-from hf_l2i.readers.tables import parse_table
+from hf_l2i.hybrid_qa.document.sources import read_source
+from hf_l2i.readers.tables import TableFile, parse_table
 
 FACTS = [("Café sales", 2024, 18400.5), ("Café sales", 2023, 15200), ("Rent", 2024, -1310), ("Rent", 2023, -960)]
 CLEAN = ',2024,2023\nCafé sales,"18,400.5","15,200"\nRent,"(1,310)",(960)\n'
@@ -295,3 +296,31 @@ def test_a_data_frame_may_be_indexed_by_years():
 
 def test_a_column_of_notes_is_kept_if_it_holds_amounts():
     assert [value for *_, value in facts(read(",Notes,Loans\n2024,1500,700\n2023,900,650"))] == [1500, 700, 900, 650]
+
+
+def test_read_table_gives_plain_rows_that_can_be_edited(tmp_path):
+    (tmp_path / "rates.xlsx").write_bytes(workbook(rows=[["", 2024], ["Rate", 1.125]]))
+    rows = hf_l2i.read_table(tmp_path / "rates.xlsx")
+    assert rows == json.loads(json.dumps(rows)) == [["", "2024"], ["Rate", "1.125"]]
+    rows.append(["Rent", "7"])
+    # As mere text, 1.125 could be either notation's.
+    assert facts(read_source(rows)) == [("Rate", 2024, 1.125), ("Rent", 2024, 7)]
+
+
+def test_read_table_remembers_semicolons(tmp_path):
+    (tmp_path / "rent.csv").write_text(";2024\nRent;1,310\n")
+    assert "--decimal comma" in read_source(hf_l2i.read_table(tmp_path / "rent.csv")).warnings[0]
+
+
+def test_a_file_gives_all_its_tables():
+    tables = TableFile(b"<table><tr><td>Contents</table><table><tr><td>Rent<td>$5</table>", "page").tables()
+    assert [table.texts() for table in tables] == [[["Contents"]], [["Rent", "$5"]]]
+    assert tables[1].rows[0][1].quantity.currency == "$"
+
+
+def test_a_sheet_is_read_only_when_asked_for():
+    tables = TableFile(workbook(lambda sheet: sheet.parent.create_sheet("Plan").append(["=1+1"])), "book").tables()
+    assert len(tables) == 2
+    assert facts(read_source(tables[0])) == FACTS
+    with pytest.raises(ValueError, match="no saved value"):
+        tables[1]

@@ -10,7 +10,8 @@ from hf_l2i.files import check_output, write_text
 from hf_l2i.hybrid_qa.answering.display import printable
 from hf_l2i.hybrid_qa.answering.picture import page, picture
 from hf_l2i.hybrid_qa.calculator.stated_changes import read_changes
-from hf_l2i.hybrid_qa.document.inputs import check_question, read_source
+from hf_l2i.hybrid_qa.document.inputs import check_question
+from hf_l2i.hybrid_qa.document.sources import read_source
 from hf_l2i.portable.conventions import check_threshold
 from hf_l2i.readers.decoding import read_text
 from hf_l2i.readers.tables import read_table

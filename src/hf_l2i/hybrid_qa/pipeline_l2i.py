@@ -8,7 +8,8 @@ from ..portable.portable_pipeline import PortablePipeline
 from .answering.ranking import BATCH_SIZE, Query, predict
 from .answering.results import Result, result
 from .calculator.stated_changes import read_changes
-from .document.inputs import Source, check_question, read_source
+from .document.inputs import check_question
+from .document.sources import Source, read_source
 
 _FIELDS = ("table", "text", "question", "changes")
 _OPTIONS = ("threshold", "recompute", "decimal")

@@ -1,1 +1,1 @@
-"""Reads people's files. Each format gives a grid of cells, which `hybrid_qa.inputs` then tidies."""
+"""Reads people's files. Each format gives its tables of typed cells, which `hybrid_qa.document` then tidies."""

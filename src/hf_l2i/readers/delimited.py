@@ -4,15 +4,15 @@ import csv
 import io
 import re
 
-from hf_l2i.hybrid_qa.document.grids import Grid, check_size
-from hf_l2i.hybrid_qa.document.notation import SemicolonRows
+from hf_l2i.hybrid_qa.document.cells import RawTable, text_cell
+from hf_l2i.hybrid_qa.document.shapes import check_size
 
 _QUOTED = re.compile(r'"[^"]*"')
 _DECLARED = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SAMPLE = 100_000
 
 
-def read_delimited(text: str, name: str) -> Grid:
+def read_delimited(text: str, name: str) -> RawTable:
     declared = _DECLARED.match(text)
     source = io.StringIO(text[declared.end() if declared else 0 :], newline="")
     reader = csv.reader(
@@ -25,7 +25,7 @@ def read_delimited(text: str, name: str) -> Grid:
             check_size(cells := cells + sum(map(bool, row)), exact=False)
     except csv.Error as error:
         raise ValueError(f"{name} is not valid CSV at line {reader.line_num + bool(declared)}: {error}.") from None
-    return SemicolonRows(grid) if reader.dialect.delimiter == ";" else grid
+    return RawTable([list(map(text_cell, row)) for row in grid], semicolons=reader.dialect.delimiter == ";")
 
 
 def _delimiter(text: str) -> str:

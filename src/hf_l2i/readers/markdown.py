@@ -5,17 +5,18 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from hf_l2i.hybrid_qa.document.grids import Grid, check_size
+from hf_l2i.hybrid_qa.document.cells import RawTable, text_cell
 from hf_l2i.hybrid_qa.document.quantities import stated_scale
+from hf_l2i.hybrid_qa.document.shapes import check_size
 
 _LONGEST_UNIT_LINE = 200
 _FOOTNOTES_AND_BREAKS = re.compile(r"<sup>[^<]{0,8}</sup>|\[\^\w+]|<br ?/?>", re.IGNORECASE)
 
 
-def read_markdown(text: str) -> list[Grid]:
+def read_markdown(text: str) -> list[RawTable]:
     # The parser is slow, and each cell takes a bar.
     check_size(text.count("|") - 2 * text.count("\n"), exact=False)
-    grids: list[Grid] = []
+    grids: list[list[list[str]]] = []
     above: list[str] = []
     inside = False
     for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(text):
@@ -28,7 +29,7 @@ def read_markdown(text: str) -> list[Grid]:
             grids[-1].append([])
         elif token.type == "inline":
             (grids[-1][-1] if inside else above).append(_plain(token))
-    return grids
+    return [RawTable([list(map(text_cell, row)) for row in grid]) for grid in grids]
 
 
 def _plain(inline: Token) -> str:

@@ -6,8 +6,9 @@ from typing import Any
 
 from lxml import etree, html
 
-from hf_l2i.hybrid_qa.document.grids import MAX_CELLS, Grid, check_size
+from hf_l2i.hybrid_qa.document.cells import EMPTY, CellValue, RawTable, text_cell
 from hf_l2i.hybrid_qa.document.quantities import stated_scale
+from hf_l2i.hybrid_qa.document.shapes import MAX_CELLS, check_size
 
 from .spans import places
 
@@ -20,7 +21,7 @@ _BLOCKS_ABOVE, _LONGEST_UNIT_LINE = 4, 200
 _MOST_PLACES = 10 * MAX_CELLS
 
 
-def read_page(text: str) -> list[Grid]:
+def read_page(text: str) -> list[RawTable]:
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     try:
         page = html.document_fromstring(text.encode(), parser)
@@ -28,7 +29,7 @@ def read_page(text: str) -> list[Grid]:
         return []
     _make_plain(page)
     # An outer table only lays out the page.
-    return [_grid(table) for table in page.iter("table") if table.find(".//table") is None]
+    return [_table(table) for table in page.iter("table") if table.find(".//table") is None]
 
 
 def _make_plain(page: Any) -> None:
@@ -50,8 +51,8 @@ def _make_plain(page: Any) -> None:
             element.drop_tree()
 
 
-def _grid(table: Any) -> Grid:
-    cells: dict[tuple[int, int], str] = {}
+def _table(table: Any) -> RawTable:
+    cells: dict[tuple[int, int], CellValue] = {}
     covered: set[tuple[int, int]] = set()
     # A footer may be written before the body.
     rows = sorted(table.iter("tr"), key=lambda row: row.getparent().tag == "tfoot")
@@ -66,10 +67,12 @@ def _grid(table: Any) -> Grid:
                 check_size(len(rows) * across.stop, exact=False)
             covered.update((r, c) for r in down for c in across)
             if text := _text(cell):
-                cells |= dict.fromkeys(places(text, down, across, is_label=not left), text)
+                value = text_cell(text)
+                cells |= dict.fromkeys(places(value, down, across, is_label=not left), value)
     width = max((column + 1 for _, column in cells), default=0)
-    grid = [[cells.get((row, column), "") for column in range(width)] for row in range(len(rows))]
-    return [[title] for title in (_unit_line(table), *map(_text, table.iter("caption"))) if title] + grid
+    grid = [[cells.get((row, column), EMPTY) for column in range(width)] for row in range(len(rows))]
+    titles = (_unit_line(table), *map(_text, table.iter("caption")))
+    return RawTable([[text_cell(title)] for title in titles if title] + grid)
 
 
 def _unit_line(table: Any) -> str:

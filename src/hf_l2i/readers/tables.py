@@ -1,12 +1,20 @@
-"""Tells a table file's format from its content, and chooses among its tables."""
+"""Tells a table file's format from its content, and reads its tables."""
 
 import re
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
-from hf_l2i.hybrid_qa.document.grids import Grid, is_amount
+from hf_l2i.hybrid_qa.document.cells import RawTable
+from hf_l2i.hybrid_qa.document.marked_rows import to_marked_rows
 
+from .choosing import choose_sheet, choose_table
 from .decoding import decode, name_of, read_bytes
 from .delimited import read_delimited
+
+if TYPE_CHECKING:
+    from .workbooks import Workbook
 
 _FENCED = re.compile(r"\s*```[^\n]*\n(.*?)```\s*", re.DOTALL)
 _HTML_START = re.compile(
@@ -17,70 +25,70 @@ _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected workbook; save it as .xlsx without a password",
     b"%PDF-": "a PDF; copy its table into a workbook or a CSV file",
 }
-_LISTED = 6
 
 
-def read_table(path: str | Path, *, sheet: str | None = None, table: int | str | None = None) -> Grid:
+def read_table(path: str | Path, *, sheet: str | None = None, table: int | str | None = None) -> list[list[str]]:
     """The rows of a CSV, TSV, XLSX, HTML or Markdown file, for the pipeline's `table`. "-" is standard input.
 
     Args:
         sheet: A workbook's sheet, by name. It is needed only if several have numbers.
         table: One of a page's tables: its number, counted from 1, or some text that only it has.
     """
-    return parse_table(read_bytes(Path(path)), name_of(Path(path)), sheet, table)
+    return to_marked_rows(parse_table(read_bytes(Path(path)), name_of(Path(path)), sheet, table))
 
 
-def parse_table(content: bytes, name: str, sheet: str | None = None, table: int | str | None = None) -> Grid:
-    for start, kind in _OTHER_FORMATS.items():
-        if content.startswith(start):
-            raise ValueError(f"{name} is {kind}.")
-    if content.startswith(b"PK\x03\x04"):
+def parse_table(content: bytes, name: str, sheet: str | None = None, table: int | str | None = None) -> RawTable:
+    """The one table of a file that `sheet` or `table` chooses."""
+    file = TableFile(content, name)
+    if file.is_workbook:
         if table is not None:
             raise ValueError(f"{name} is a workbook, so choose its table with --sheet.")
-        from .workbooks import read_workbook
-
-        return read_workbook(content, name, sheet)
+        return choose_sheet(file.workbook().sheets, name, sheet).read()
     if sheet is not None:
         raise ValueError(f"{name} is not a workbook, so it has no sheets.")
-    text = decode(content, name)
-    text = fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
-    is_page = name.lower().endswith((".htm", ".html", ".xhtml"))
-    if _MARKDOWN_RULE.search(text) and not is_page:
-        from .markdown import read_markdown
-
-        return _choose(read_markdown(text), name, table)
-    if is_page or (_HTML_START.match(text) and "<table" in text.lower()):
-        from .pages import read_page
-
-        return _choose(read_page(text), name, table)
-    if table is not None:
+    if table is not None and file.text_format == "delimited":
         raise ValueError(f"{name} holds one table, so there is none to choose.")
-    return read_delimited(text, name)
+    return choose_table(file.tables(), name, table)
 
 
-def _choose(grids: list[Grid], name: str, wanted: int | str | None) -> Grid:
-    """Tables without numbers only lay out a page, and are not counted."""
-    numbered = list(
-        enumerate([grid for grid in grids if any(is_amount(c) for row in grid for c in row[1:])] or grids, 1)
-    )
-    if not numbered:
-        raise ValueError(f"{name} has no table.")
-    found = numbered
-    if str(wanted).isdecimal():
-        found = [(number, grid) for number, grid in numbered if number == int(str(wanted))]
-    elif wanted is not None:
-        text = str(wanted).casefold()
-        found = [(number, grid) for number, grid in numbered if any(text in c.casefold() for row in grid for c in row)]
-    if len(found) == 1:
-        return found[0][1]
-    options = "; ".join(f"{number}: {_gist(grid)}" for number, grid in (found or numbered)[:_LISTED])
-    problem = (
-        f'no table "{wanted}"' if not found else f"{len(found)} tables" + f' with "{wanted}"' * (wanted is not None)
-    )
-    more = "; and more" * (len(found or numbered) > _LISTED)
-    raise ValueError(f"{name} has {problem}; give --table a number, or text from the table ({options}{more}).")
+class TableFile:
+    """A file in any of the formats. A reader's library is imported only for a file that needs it."""
 
+    def __init__(self, content: bytes, name: str) -> None:
+        for start, kind in _OTHER_FORMATS.items():
+            if content.startswith(start):
+                raise ValueError(f"{name} is {kind}.")
+        self._content, self._name = content, name
+        self.is_workbook = content.startswith(b"PK\x03\x04")
 
-def _gist(grid: Grid) -> str:
-    labels = (next(filter(None, row)) for row in grid if any(map(is_amount, row[1:])))
-    return ", ".join(label[:30] for label, _ in zip(labels, range(2), strict=False))
+    def tables(self) -> Sequence[RawTable]:
+        """All of them, in order. A workbook's are read only as they are asked for."""
+        if self.is_workbook:
+            return self.workbook()
+        if self.text_format == "markdown":
+            from .markdown import read_markdown
+
+            return read_markdown(self._text)
+        if self.text_format == "page":
+            from .pages import read_page
+
+            return read_page(self._text)
+        return [read_delimited(self._text, self._name)]
+
+    def workbook(self) -> "Workbook":
+        from .workbooks import Workbook
+
+        return Workbook(self._content, self._name)
+
+    @cached_property
+    def text_format(self) -> Literal["page", "markdown", "delimited"]:
+        if self._name.lower().endswith((".htm", ".html", ".xhtml")):
+            return "page"
+        if _MARKDOWN_RULE.search(self._text):
+            return "markdown"
+        return "page" if _HTML_START.match(self._text) and "<table" in self._text.lower() else "delimited"
+
+    @cached_property
+    def _text(self) -> str:
+        text = decode(self._content, self._name)
+        return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text

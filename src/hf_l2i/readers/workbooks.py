@@ -1,92 +1,113 @@
-"""A sheet of an XLSX workbook, as its cells are displayed but at their full precision."""
+"""The sheets of an XLSX workbook, each read only when it is asked for."""
 
 import io
 import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
-from datetime import date
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import Any, overload
 
 from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.exceptions import InvalidFileException
 
-from hf_l2i.hybrid_qa.document.grids import Grid, check_size, is_amount
-from hf_l2i.hybrid_qa.document.inputs import listed
-from hf_l2i.hybrid_qa.document.notation import Settled
-from hf_l2i.hybrid_qa.document.quantities import plain
+from hf_l2i.hybrid_qa.document.cells import EMPTY, Grid, RawTable
+from hf_l2i.hybrid_qa.document.listing import listed
+from hf_l2i.hybrid_qa.document.shapes import check_size
 
 from .decoding import MAX_BYTES
+from .number_formats import displayed
 from .spans import places
 
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")
-_LITERAL = re.compile(r'"[^"]*"|\\.|\[[^]]*]|[_*].')
-_SCALE_SUFFIX = re.compile(r"[0#?,] ?[$€£]?(k|m[mn]?|mil|bn?|thousand|million|billion)\b", re.IGNORECASE)
 # A sheet is taken for a table if its first rows have a few amounts.
 _ROWS_SAMPLED, _FEWEST_AMOUNTS = 200, 2
 # What openpyxl raises on a damaged file.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, InvalidFileException, KeyError, SyntaxError, TypeError, IndexError, EOFError)
 
 
-def read_workbook(content: bytes, name: str, sheet: str | None) -> Grid:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
+class Workbook(Sequence[RawTable]):
+    """The tables of its `sheets`, hidden ones included."""
+
+    def __init__(self, content: bytes, name: str) -> None:
+        with _reading(name):
+            archive = zipfile.ZipFile(io.BytesIO(content))
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise ValueError(f"{name} is past the limit of {MAX_BYTES // 10**6} MB when unpacked.")
-            values, formulas = (load_workbook(io.BytesIO(content), True, data_only=saved) for saved in (True, False))
-            chosen = _choose(values, name, sheet)
-            grid = _grid(chosen)
+            # What `load_workbook` runs. It also knows where each sheet's XML is.
+            reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True)
+            reader.read()
+            paths = {sheet.name: relation.target for sheet, relation in reader.parser.find_sheets()}
+            self.sheets = [Sheet(sheet, paths[sheet.title], content, name) for sheet in reader.wb.worksheets]
+
+    def __len__(self) -> int:
+        return len(self.sheets)
+
+    @overload
+    def __getitem__(self, index: int) -> RawTable: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[RawTable]: ...
+    def __getitem__(self, index: int | slice) -> RawTable | list[RawTable]:
+        if isinstance(index, slice):
+            return [sheet.read() for sheet in self.sheets[index]]
+        return self.sheets[index].read()
+
+
+class Sheet:
+    """`values` is openpyxl's read-only sheet, and `path` the place of its XML in `content`, the file called `name`."""
+
+    def __init__(self, values: Any, path: str, content: bytes, name: str) -> None:
+        # Some programs record a wrong size.
+        values.reset_dimensions()
+        self._values, self._path, self._content, self._name = values, path, content, name
+        self.title: str = values.title
+        self.is_visible: bool = values.sheet_state == "visible"
+
+    def has_amounts(self) -> bool:
+        with _reading(self._name):
+            rows = islice(self._values.iter_rows(), _ROWS_SAMPLED)
+            amounts = (cell for row in rows for cell in row if displayed(cell).is_amount)
+            return len(list(islice(amounts, _FEWEST_AMOUNTS))) == _FEWEST_AMOUNTS
+
+    def read(self) -> RawTable:
+        with _reading(self._name), zipfile.ZipFile(io.BytesIO(self._content)) as archive:
+            grid = _grid(self._values)
             # Read-only sheets do not give their merged cells, and the others are too slow to load.
-            source = archive.read(chosen._worksheet_path)
+            source = archive.read(self._path)
             if re.search(rb"<(?:\w+:)?f[ >]", source):
-                _check_formulas(
-                    chosen, formulas[chosen.title], name, b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
-                )
+                formulas = load_workbook(io.BytesIO(self._content), read_only=True)[self.title]
+                awaits_calculation = b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
+                _check_formulas(self._values, formulas, self._name, awaits_calculation)
+        for area in _MERGED.findall(source):
+            _spread(grid, area.decode())
+        return RawTable(grid)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    """Silences openpyxl's warnings, and turns its errors into one message."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
     except (*_DAMAGE, OSError) as error:
         raise ValueError(f"{name} is not an XLSX workbook, or is damaged; save it again as .xlsx.") from error
-    for area in _MERGED.findall(source):
-        _spread(grid, area.decode())
-    return grid
-
-
-def _choose(workbook: Any, name: str, wanted: str | None) -> Any:
-    sheets = workbook.worksheets
-    for sheet in sheets:
-        # Some programs record a wrong size.
-        sheet.reset_dimensions()
-    if wanted is not None:
-        found = [sheet for sheet in sheets if sheet.title.strip().casefold() == str(wanted).strip().casefold()]
-        problem = f'has no sheet "{wanted}"'
-    else:
-        sheets = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-        found = [sheet for sheet in sheets if _has_amounts(sheet)] or sheets[:1]
-        problem = f"has {len(found)} sheets with numbers"
-    if len(found) != 1:
-        titles = ", ".join(f'"{sheet.title}"' for sheet in found or sheets)
-        raise ValueError(f"{name} {problem}; give --sheet one of {titles}.")
-    return found[0]
-
-
-def _has_amounts(sheet: Any) -> bool:
-    amounts = (cell for row in islice(sheet.iter_rows(), _ROWS_SAMPLED) for cell in row if is_amount(_text(cell)))
-    return len(list(islice(amounts, _FEWEST_AMOUNTS))) == _FEWEST_AMOUNTS
 
 
 def _grid(sheet: Any) -> Grid:
     grid, cells = [], 0
     for row in sheet.iter_rows():
-        filled = {index: _text(cell) for index, cell in enumerate(row) if cell.value is not None}
-        grid.append([filled.get(index, "") for index in range(max(filled, default=-1) + 1)])
+        filled = {index: displayed(cell) for index, cell in enumerate(row) if cell.value is not None}
+        grid.append([filled.get(index, EMPTY) for index in range(max(filled, default=-1) + 1)])
         check_size(cells := cells + len(filled), exact=False)
     while grid and not grid[-1]:
         grid.pop()
     width = max(map(len, grid), default=0)
     check_size(width * sum(map(bool, grid)))
-    return [row + [""] * (width - len(row)) if row else row for row in grid]
+    return [row + [EMPTY] * (width - len(row)) if row else row for row in grid]
 
 
 def _check_formulas(values: Any, formulas: Any, name: str, awaits_calculation: bool) -> None:
@@ -108,40 +129,13 @@ def _formula_cells(values: Any, formulas: Any) -> Iterator[Any]:
 
 def _spread(grid: Grid, area: str) -> None:
     left, top, right, bottom = (int(bound or 1) for bound in range_boundaries(area))
-    if top > len(grid) or left > len(grid[top - 1]) or not (text := grid[top - 1][left - 1]):
+    if top > len(grid) or left > len(grid[top - 1]) or not (value := grid[top - 1][left - 1]).text:
         return
     width = len(grid[top - 1])
-    is_label = not any(cell for row in grid[top - 1 : top + _ROWS_SAMPLED] for cell in row[: left - 1])
-    grid[top - 1][left - 1] = ""
+    is_label = not any(cell.text for row in grid[top - 1 : top + _ROWS_SAMPLED] for cell in row[: left - 1])
+    grid[top - 1][left - 1] = EMPTY
     for row, column in places(
-        text, range(top - 1, min(bottom, len(grid))), range(left - 1, min(right, width)), is_label
+        value, range(top - 1, min(bottom, len(grid))), range(left - 1, min(right, width)), is_label
     ):
-        grid[row] = grid[row] or [""] * width
-        grid[row][column] = text
-
-
-def _text(cell: Any) -> str:
-    value = cell.value
-    if value is None or isinstance(value, str | bool):
-        return "" if value is None else str(value)
-    whole = cell.number_format.split(";")[0]
-    pattern = _LITERAL.sub("", whole).lower()
-    if isinstance(value, date):
-        day, month = "d" in pattern, "m" in pattern
-        return f"{value:%B} {value.day}, {value.year}" if day else f"{value:%b %Y}" if month else str(value.year)
-    if not isinstance(value, int | float):
-        return str(value)
-    # A spreadsheet keeps 15 digits; the rest is noise from binary fractions.
-    number = Decimal(f"{value:.15g}")
-    if "%" in pattern:
-        return Settled(f"{plain(number * 100)}%")
-    literals = "".join(_LITERAL.findall(whole)).lower()
-    # Commas at the end show a number in thousands or millions, which a suffix or the sheet's heading states.
-    if commas := re.search(r"[0#?](,+)(?![0#?,])", pattern):
-        number = number.scaleb(-3 * len(commas[1]))
-    suffix = _SCALE_SUFFIX.search(re.sub(r'["\\]|\[[^]]*]|[_*].', "", whole))
-    if literals.strip('"\\ ') == "fy":
-        return f"FY{plain(number)}"
-    sign = next((sign for sign in "€£$" if sign in re.sub(r"\[\$", "[", whole)), "")
-    digits = f"{Decimal(plain(abs(number))):,f}" if "#,#" in pattern else plain(abs(number))
-    return Settled("-" * (number < 0) + sign + digits + (suffix[1] if suffix else "%" * ("%" in literals)))
+        grid[row] = grid[row] or [EMPTY] * width
+        grid[row][column] = value

@@ -4,7 +4,7 @@ import re
 
 from ..calculator.executor import Outcome
 from ..document.facts import Fact
-from ..document.inputs import listed
+from ..document.listing import listed
 from ..document.quantities import is_year, unreadable_number
 from ..document.words import stems, years
 from ..language.programs import leaves

@@ -6,7 +6,7 @@ from collections import defaultdict
 from ..calculator.executor import Outcome
 from ..document.documents import Document
 from ..document.facts import Fact
-from ..document.inputs import listed
+from ..document.listing import listed
 from ..relations.flow import flow_of
 from ..relations.lines import names_quotient, names_result
 

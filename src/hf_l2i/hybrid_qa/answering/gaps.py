@@ -1,7 +1,7 @@
 """Cells without a number, such as "n/a". The model cannot point at one, so it would take a neighbour instead."""
 
 from ..document.facts import Fact
-from ..document.inputs import listed
+from ..document.listing import listed
 from ..document.quantities import stated_scale
 from ..document.tables import Row
 from ..document.words import stems, years

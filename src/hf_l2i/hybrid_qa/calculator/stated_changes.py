@@ -8,8 +8,8 @@ from typing import Any
 
 from ..document.documents import Document
 from ..document.facts import Fact, has_currency
-from ..document.inputs import Source
 from ..document.quantities import MULTIPLIERS, parse_cell
+from ..document.sources import Source
 from ..document.words import years
 from ..language.programs import Change, Op, call
 from ..relations.peers import row_of

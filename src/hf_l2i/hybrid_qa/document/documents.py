@@ -8,10 +8,11 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from .abbreviations import Vocabulary
+from .cells import RawTable, text_cell
 from .facts import Fact, table_facts
 from .prose import read_sentences
 from .quantities import stated_scale
-from .tables import read_table
+from .tables import read_structure
 
 _Derived = TypeVar("_Derived")
 
@@ -24,11 +25,15 @@ _UNIT_NOTE = re.compile(
 
 
 class Document:
-    """The facts of a table and its paragraphs."""
+    """The facts of a table and its paragraphs. The table is taken as it is; `read_source` tidies it first."""
 
-    def __init__(self, grid: Sequence[Sequence[str]], paragraphs: Sequence[str] = ()) -> None:
-        self.grid = grid
-        self.table = read_table(grid)
+    def __init__(self, grid: RawTable | Sequence[Sequence[str]], paragraphs: Sequence[str] = ()) -> None:
+        self.grid: Sequence[Sequence[str]]
+        if isinstance(grid, RawTable):
+            self.grid, rows = grid.texts(), grid.rows
+        else:
+            self.grid, rows = grid, [list(map(text_cell, row)) for row in grid]
+        self.table = read_structure(rows)
         self.paragraphs = tuple(paragraphs)
         self.sentences = read_sentences(paragraphs)
         notes = (note for paragraph in paragraphs for note in _UNIT_NOTE.findall(paragraph))

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from .quantities import MONTH, Mention, find_quantities, is_year, parse_cell, stated_scale
+from .quantities import MONTH, Mention, currency_sign, find_quantities, is_year, stated_scale
 from .tables import Cell, Row, Table, names_deduction, names_total
 from .words import year_words, years
 
@@ -56,6 +56,10 @@ class Fact:
     paragraph: int | None = None
     start: int = 0
     end: int = 0
+    # The sign that the number is written with, or "".
+    currency: str = ""
+    # True for a percentage written as points or basis points.
+    in_points: bool = False
 
     def __hash__(self) -> int:
         return hash(self.id)
@@ -108,7 +112,7 @@ class Fact:
 
     @property
     def is_money(self) -> bool:
-        return self.scale not in ("", "percent") or has_currency(self.text)
+        return self.scale not in ("", "percent") or bool(self.currency)
 
 
 def table_facts(table: Table, default_scale: str) -> list[Fact]:
@@ -117,7 +121,7 @@ def table_facts(table: Table, default_scale: str) -> list[Fact]:
     facts = []
     for row in table.rows:
         shares = _shares_scale(row, table.notes)
-        quantities = [(cell, quantity) for cell in row.cells[1:] if (quantity := parse_cell(cell.text))]
+        quantities = [(cell, quantity) for cell in row.cells[1:] if (quantity := cell.quantity)]
         # A column of changes may have any sign, so each measure is judged apart.
         positive = {_measure(row.headers[cell.column]) for cell, quantity in quantities if quantity.value > 0}
         negative = {_measure(row.headers[cell.column]) for cell, quantity in quantities if quantity.value < 0}
@@ -126,8 +130,10 @@ def table_facts(table: Table, default_scale: str) -> list[Fact]:
             header = [above.text for above in reversed(row.headers[cell.column])]
             sections = [above.text for above in reversed(row.sections)]
             dates = next(filter(None, map(years, [*header, row.label, *sections])), [])
-            scale = quantity.scale or _cell_scale(cell.text, row.label, header, sections, table_scale)
-            if shares is not None and not (quantity.scale or scale == "percent" or has_currency(cell.text)):
+            scale = quantity.scale or _cell_scale(
+                cell.text, quantity.currency, row.label, header, sections, table_scale
+            )
+            if shares is not None and not (quantity.scale or scale == "percent" or quantity.currency):
                 scale = shares
             facts.append(
                 Fact(
@@ -140,6 +146,8 @@ def table_facts(table: Table, default_scale: str) -> list[Fact]:
                     row=row,
                     column=cell.column,
                     negated=quantity.scale != "percent" and _measure(row.headers[cell.column]) in costs,
+                    currency=quantity.currency,
+                    in_points=quantity.in_points,
                 )
             )
     return _with_empty_costs(facts)
@@ -159,6 +167,8 @@ def sentence_facts(sentence: str, paragraph: int, offset: int) -> list[Fact]:
             paragraph=paragraph,
             start=offset + mention.start,
             end=offset + mention.end,
+            currency=mention.quantity.currency,
+            in_points=mention.quantity.in_points,
         )
         for mention in mentions
     ]
@@ -175,6 +185,8 @@ def question_facts(question: str) -> list[Fact]:
             scale=mention.quantity.scale,
             start=mention.start,
             end=mention.end,
+            currency=mention.quantity.currency,
+            in_points=mention.quantity.in_points,
         )
         for mention in find_quantities(question)
     ]
@@ -191,7 +203,7 @@ def _with_empty_costs(facts: list[Fact]) -> list[Fact]:
 
 
 def has_currency(text: str) -> bool:
-    return any(sign in text for sign in "$€£¥₹¤")
+    return bool(currency_sign(text))
 
 
 @lru_cache(maxsize=4096)
@@ -219,11 +231,9 @@ def _shares_scale(row: Row, notes: tuple[Cell, ...]) -> str | None:
     return None
 
 
-def _cell_scale(text: str, label: str, header: list[str], sections: list[str], table_scale: str) -> str:
+def _cell_scale(text: str, currency: str, label: str, header: list[str], sections: list[str], table_scale: str) -> str:
     header = [_STATED_RATE.sub("", _EXCEPTION.sub("", line)) for line in header]
-    if not has_currency(text) and (
-        _PERCENT_ROW.search(label) or any(map(_PERCENT_COLUMN.search, header[-2:] + header[:1]))
-    ):
+    if not currency and (_PERCENT_ROW.search(label) or any(map(_PERCENT_COLUMN.search, header[-2:] + header[:1]))):
         return "percent"
     if own_scale := stated_scale(label):
         return own_scale

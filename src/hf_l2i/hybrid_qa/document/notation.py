@@ -1,16 +1,14 @@
-"""Rewrites other countries' numbers, such as 1.234,5 and 1'234.5, in the one notation that is read: 1,234.5."""
+"""Settles a table's notation, such as 1.234,5 or 1'234.5, and shows its numbers in the usual one: 1,234.5."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 
-from .grids import Grid
+from .cells import CellValue, Grid, cell_with
+from .quantities import is_negative, quantity_from_parts
 
 DECIMALS = ("point", "comma")
 
-_RAISED = re.compile(r"(?<!\bm)(?<!\b[kc]m)(?<!\bft)⁽?([⁰¹²³⁴-⁹]+)⁾?")
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _CURRENCY = (
     r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫฿₱]|USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|INR|ZAR|BRL|MXN"
     r"|kr\.?|zł|Kč|Fr\.|Rs\.?"
@@ -18,7 +16,7 @@ _CURRENCY = (
 _CELL = re.compile(
     rf"""(?P<before>[-−–‐‑‒+( ]*)(?P<currency>{_CURRENCY})?(?P<signs>[-−–‐‑‒+( ]*)
     (?P<digits>\d+(?:[., '’]\d+)*|[.,]\d+)
-    (?P<after>[ )]*(?:%|(?i:k|m|mn|bn|b|thousand|million|billion)\b)?[ )]*)
+    (?P<after>[ )]*(?P<suffix>%|(?i:k|m|mn|bn|b|thousand|million|billion)\b)?[ )]*)
     (?P<unit>{_CURRENCY})?(?P<minus>[-−])?(?P<close>[ )]*?)
     (?:\ ?(?:[*†‡§]|\(\w\w?\)|\[\w\w?\]))*""",
     re.VERBOSE,
@@ -31,16 +29,6 @@ _FORMS = {
 _IN_TEXT = re.compile(
     r"(?<![\w.,'’])\d{1,3}(?:[\u00a0\u202f\u2009'’ ]\d{3})+(?:[.,]\d+)?(?!\d)|(?<![\w.,])\d+(?:[.,]\d+)+"
 )
-
-
-class Settled(str):
-    """A cell that was given as a number, so that its notation is not in doubt."""
-
-    __slots__ = ()
-
-
-class SemicolonRows(list[list[str]]):
-    """Rows from a file with semicolons, which is how countries with decimal commas save their tables."""
 
 
 @dataclass(frozen=True)
@@ -73,20 +61,11 @@ class Notation:
         return _IN_TEXT.sub(rewritten, text), warnings
 
 
-def plain_characters(text: str) -> str:
-    """One kind of space, full-width and composed letters in their usual form, and a raised footnote in brackets."""
-    if isinstance(text, Settled):
-        return text
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", _RAISED.sub(r" (\1)", _INVISIBLE.sub("", text)))
-    return " ".join(text.split())
-
-
-def rewrite_cells(grid: Grid, decimal: str | None) -> tuple[Grid, Notation]:
+def settle_notation(grid: Grid, decimal: str | None) -> tuple[Grid, Notation]:
     """Without `decimal`, the cells that can be read only one way settle the others."""
     if decimal not in (None, *DECIMALS):
         raise ValueError(f"decimal must be point or comma, not {decimal!r}.")
-    cells = (text for row in grid for text in row[1:] if not isinstance(text, Settled))
+    cells = (cell.text for row in grid for cell in row[1:] if cell.text and not cell.given_as_number)
     matches = {text: match for text in cells if (match := _CELL.fullmatch(text))}
     readings = {text: _readings(match["digits"]) for text, match in matches.items()}
     is_settled = decimal or any(len(options) == 1 for options in readings.values())
@@ -94,20 +73,32 @@ def rewrite_cells(grid: Grid, decimal: str | None) -> tuple[Grid, Notation]:
     decimal = decimal or _settle(readings)
     spaced = any(" " in matches[text]["digits"] for text in matches if readings[text])
 
-    def rewritten(text: str) -> str:
-        if isinstance(text, Settled) or not readings.get(text):
-            return text
-        match = matches[text]
-        if decimal not in readings[text]:
-            # Marked, so that it is left out and reported rather than read in the other notation.
-            return f"{text} ?" if decimal == "comma" else text
-        currency = match["currency"] or match["unit"] or ""
-        sign = currency[-1:] if currency[-1:] in ("$", "€", "£", "¥") else "¤" * bool(currency)
-        before, signs = (re.sub("[‐‑‒]", "-", match[name]) for name in ("before", "signs"))
-        minus = "-" * bool(match["minus"])
-        return f"{minus}{before}{sign}{signs}{readings[text][decimal]}{match['after'].rstrip()}{match['close']}"
+    def settled(cell: CellValue) -> CellValue:
+        if cell.given_as_number or not readings.get(cell.text):
+            return cell
+        if digits := readings[cell.text].get(decimal):
+            return _in_usual_notation(cell, matches[cell.text], digits)
+        # Left out and reported, rather than read with the decimal point that the table does not use.
+        return cell._replace(quantity=None, wrong_notation=True) if decimal == "comma" else cell
 
-    return [row[:1] + list(map(rewritten, row[1:])) for row in grid], Notation(decimal, spaced, doubtful)
+    return [row[:1] + list(map(settled, row[1:])) for row in grid], Notation(decimal, spaced, doubtful)
+
+
+def _in_usual_notation(cell: CellValue, match: re.Match[str], digits: str) -> CellValue:
+    """The cell with `digits` for its own, its signs in front and no footnotes."""
+    currency = (match["currency"] or match["unit"] or "")[-1:]
+    if currency and currency not in "$€£¥":
+        currency = "¤"
+    minus = "-" if match["minus"] else ""
+    before = re.sub("[‐‑‒]", "-", f"{minus}{match['before']}{currency}{match['signs']}")
+    after, suffix = match["after"].rstrip() + match["close"], match["suffix"] or ""
+    text = before + digits + after
+    if text == cell.text:
+        return cell
+    # A bracket needs its partner, and only one may follow a suffix.
+    if ("(" in before) != (")" in after) or (suffix and after.partition(suffix)[2].count(")") > 1):
+        return cell_with(text, None)
+    return cell_with(text, quantity_from_parts(digits, is_negative(before), suffix, currency))
 
 
 def _readings(digits: str) -> dict[str, str]:
@@ -116,7 +107,7 @@ def _readings(digits: str) -> dict[str, str]:
     for decimal, form in _FORMS.items():
         if match := form.fullmatch(digits):
             whole = f"{int(re.sub(r'[^0-9]', '', match[1])[:40]):,}" if match[2] else match[1]
-            readings[decimal] = whole + f".{match[3]}" * bool(match[3])
+            readings[decimal] = f"{whole}.{match[3]}" if match[3] else whole
     return readings
 
 

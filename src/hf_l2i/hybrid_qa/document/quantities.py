@@ -1,7 +1,7 @@
 """Numbers as financial documents write them: signs, separators, currencies and scale words."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 SCALES = ("", "thousand", "million", "billion", "percent")
@@ -61,6 +61,8 @@ _UNREADABLE = re.compile(
     r"|\b(?:half )?a (?:thousand|million|billion)\b",
     re.IGNORECASE,
 )
+_READABLE_DIGITS = re.compile(_DIGITS)
+_CURRENCY_SIGN = re.compile("[$€£¥₹¤]")
 _YEAR = re.compile(r"19[89]\d|20[0-4]\d")
 _MONTH_BEFORE = re.compile(rf"\b{MONTH}\.?\s$", re.IGNORECASE)
 _MONTH_AFTER = re.compile(rf"\s{MONTH}\b", re.IGNORECASE)
@@ -84,10 +86,17 @@ _SCALE_NOTE = re.compile(
 
 @dataclass(frozen=True)
 class Quantity:
-    """A signed value and its scale, one of `SCALES`: "$(1.2) million" is -1.2 and "million"."""
+    """A signed value and its scale, one of `SCALES`: "$(1.2) million" is -1.2 and "million". Only these are compared.
+
+    Attributes:
+        currency: The sign that it is written with, or "".
+        in_points: Whether it is a percentage written as points or basis points.
+    """
 
     value: Decimal
     scale: str = ""
+    currency: str = field(default="", compare=False)
+    in_points: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -112,11 +121,30 @@ def parse_cell(text: str) -> Quantity | None:
     """Read a cell that holds one number, or a dash for zero. Anything else is None."""
     text = " ".join(text.split())
     if dash := _DASH.fullmatch(text):
-        return Quantity(Decimal(0), "percent" if dash["percent"] else "")
+        return Quantity(Decimal(0), "percent" if dash["percent"] else "", currency_sign(text))
     match = _CELL.fullmatch(text)
     if not match or ("(" in match["before"]) != (")" in match["after"] or bool(match["close"])):
         return None
-    return _quantity(match, negative=any(mark in match["before"] for mark in "(-−–"), suffix=match["scale"])
+    return _quantity(match, is_negative(match["before"]), match["scale"], currency_sign(text))
+
+
+def quantity_from_parts(digits: str, negative: bool, suffix: str, currency: str) -> Quantity | None:
+    """`digits` have a decimal point, and `suffix` is "%", a scale such as "bn", or "". None for too many digits."""
+    if not _READABLE_DIGITS.fullmatch(digits):
+        return None
+    value = Decimal(digits.replace(",", ""))
+    scale = "percent" if suffix == "%" else _SCALE_SUFFIXES.get(suffix.casefold(), "")
+    return Quantity(-value if negative else value, scale, currency)
+
+
+def is_negative(signs: str) -> bool:
+    """Whether what stands before a cell's digits makes it negative."""
+    return any(mark in signs for mark in "(-−–")
+
+
+def currency_sign(text: str) -> str:
+    match = _CURRENCY_SIGN.search(text)
+    return match[0] if match else ""
 
 
 def find_quantities(text: str) -> list[Mention]:
@@ -138,8 +166,10 @@ def find_quantities(text: str) -> list[Mention]:
                 end = match.end("digits")
         unit_is_inside = bracketed or not match["after"]
         negative = bracketed or any(mark in before.lower() for mark in ("-", "−", "–", "negative", "minus"))
-        quantity = _quantity(match, negative, match["scale"] or match["letter"])
-        mentions.append(Mention(quantity if unit_is_inside else Quantity(quantity.value), start, end))
+        quantity = _quantity(match, negative, match["scale"] or match["letter"], currency_sign(text[start:end]))
+        if not unit_is_inside:
+            quantity = Quantity(quantity.value, currency=quantity.currency)
+        mentions.append(Mention(quantity, start, end))
     return mentions
 
 
@@ -162,13 +192,15 @@ def plain(value: Decimal) -> str:
     return "0" if digits == "-0" else digits
 
 
-def _quantity(match: re.Match[str], negative: bool, suffix: str | None) -> Quantity:
+def _quantity(match: re.Match[str], negative: bool, suffix: str | None, currency: str) -> Quantity:
     digits = match["digits"].lower()
     value = Decimal(_NUMBER_WORDS.get(digits, digits.replace(",", "")))
     value = -value if negative else value
     if match["points"]:
-        return Quantity(value / 100, "percent")
-    return Quantity(value, "percent" if match["percent"] else _SCALE_SUFFIXES.get((suffix or "").casefold(), ""))
+        return Quantity(value / 100, "percent", currency, in_points=True)
+    if match["percent"]:
+        return Quantity(value, "percent", currency, is_points(match["percent"]))
+    return Quantity(value, _SCALE_SUFFIXES.get((suffix or "").casefold(), ""), currency)
 
 
 def _beside_month(text: str, start: int, end: int) -> bool:

@@ -1,12 +1,12 @@
 """The structure of a grid of cells: header rows, spanning headers, sections and line items."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from .quantities import MONTH, is_year, parse_cell, stated_scale
+from .cells import EMPTY, Grid, is_marked_year
+from .quantities import MONTH, Quantity, is_year, stated_scale
 from .words import years
 
 _TOTAL = re.compile(r"\b(?:sub-?)?totals?\b|^full year$", re.IGNORECASE)
@@ -22,9 +22,12 @@ _MISSING = re.compile(r"n/a|n\.a\.?|n/m|n\.m\.?|nan|null|tb[cd]|#[a-z/0]+[!?]?",
 
 @dataclass(frozen=True)
 class Cell:
+    """A cell in its place."""
+
     row: int
     column: int
     text: str
+    quantity: Quantity | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def id(self) -> str:
@@ -74,12 +77,12 @@ def is_missing(text: str) -> bool:
     return _MISSING.fullmatch(text) is not None
 
 
-def read_table(grid: Sequence[Sequence[str]]) -> Table:
+def read_structure(grid: Grid) -> Table:
     """Tell headers, sections and line items apart. Short rows are padded on the right."""
     width = max(map(len, grid), default=0)
     lines = [
-        tuple(Cell(r, c, " ".join(row[c].split()) if c < len(row) else "") for c in range(width))
-        for r, row in enumerate(grid)
+        tuple(Cell(r, c, " ".join(value.shown.split()), value.quantity) for c, value in enumerate(row))
+        for r, row in enumerate(row + [EMPTY] * (width - len(row)) for row in grid)
     ]
     lines = [line for line in lines if any(cell.text for cell in line)]
     start = _header_length(lines)
@@ -117,7 +120,7 @@ def _filled(line: tuple[Cell, ...]) -> list[Cell]:
 
 def _has_amounts(line: tuple[Cell, ...]) -> bool:
     return any(
-        (parse_cell(cell.text) and not is_year(cell.text.split("(")[0].strip(" *")) and not stated_scale(cell.text))
+        (cell.quantity and not is_marked_year(cell.text) and not stated_scale(cell.text))
         or (line[0].text and is_missing(cell.text))
         for cell in _filled(line)
     )
@@ -140,7 +143,7 @@ def _header_length(lines: list[tuple[Cell, ...]]) -> int:
 def _amounts_like_years(line: tuple[Cell, ...], header: list[tuple[Cell, ...]]) -> bool:
     """Whether a line such as "Rent, 2000, 2010" is data: it is if the header above it already names its columns."""
     label, cells = line[0].text, _filled(line)
-    if not label or not cells or not all(parse_cell(cell.text) for cell in cells):
+    if not label or not cells or not all(cell.quantity for cell in cells):
         return False
     above = [cell for upper in header for cell in _filled(upper)]
     if any(years(cell.text) for cell in above):

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from hf_l2i.hybrid_qa.document.inputs import check_question, check_source
+from hf_l2i.hybrid_qa.document.inputs import check_question
 from hf_l2i.hybrid_qa.document.quantities import plain
+from hf_l2i.hybrid_qa.document.sources import check_source
 
 from ..labelled_rows import Rows, check_fields, parse_rows
 from .derivations import Operation, parse_derivation
@@ -63,7 +64,7 @@ def _record(row: Mapping[str, Any]) -> dict[str, Any]:
         )
     if record["scale"] not in _SCALES:
         raise ValueError(f"The scale must be empty or one of {', '.join(_SCALES[1:])}.")
-    record |= {"question": question, "table": table, "paragraphs": paragraphs, "published": False}
+    record |= {"question": question, "table": table.texts(), "paragraphs": paragraphs, "published": False}
     return record | _answer(row["answer"], record["answer_type"], record["derivation"])
 
 

@@ -1,0 +1,55 @@
+"""Takes a table through the stages, each once: cells, tidying, notation, then a document's structure and facts."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from .cells import RawTable
+from .characters import with_plain_characters
+from .documents import Document
+from .doubts import notation_doubts, reading_doubts
+from .grids import gather_notes, tidy
+from .inputs import check_paragraphs, check_table
+from .listing import MOST_LISTED
+from .notation import Notation, settle_notation
+from .shapes import check_area, check_shape
+
+
+@dataclass(frozen=True)
+class Source:
+    """A document, with what the user should know about how it was read."""
+
+    document: Document
+    notation: Notation
+    warnings: tuple[str, ...]
+
+
+class CheckedSource(NamedTuple):
+    """A tidy table and its paragraphs, both in the usual notation. `notation` is the one that they came in."""
+
+    table: RawTable
+    paragraphs: list[str]
+    notation: Notation
+    warnings: list[str]
+
+
+def read_source(table: Any, text: Any = None, decimal: str | None = None) -> Source:
+    """`table` is whatever `check_table` takes. `text` is its paragraphs."""
+    if isinstance(table, Source):
+        return table
+    checked = check_source(table, text, decimal)
+    document = Document(checked.table, checked.paragraphs)
+    return Source(document, checked.notation, (*checked.warnings, *reading_doubts(checked.table, document)))
+
+
+def check_source(table: Any, text: Any, decimal: str | None = None) -> CheckedSource:
+    """The quick stages of reading, which are all that can fail."""
+    paragraphs = check_paragraphs(text)
+    raw = check_table(table)
+    check_area(raw.rows)
+    grid = gather_notes(with_plain_characters(raw.rows))
+    warnings = check_shape(grid)
+    grid, notation = settle_notation(tidy(grid), decimal)
+    warnings += notation_doubts(raw, notation)
+    rewritten = list(map(notation.rewrite, paragraphs))
+    warnings += [warning for _, own in rewritten for warning in own][:MOST_LISTED]
+    return CheckedSource(replace(raw, rows=grid), [paragraph for paragraph, _ in rewritten], notation, warnings)
