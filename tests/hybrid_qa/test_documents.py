@@ -113,7 +113,7 @@ def test_every_fact_points_at_its_own_text(grid, paragraphs):
     for fact in document.facts:
         if fact.row:
             assert grid[fact.row.index][fact.column] == fact.text
-            assert all(fact in group(fact) for group in (document.row_of, document.column_of, document.section_of))
+            assert all(fact in group(fact, document) for group in (row_of, column_of, section_of))
         else:
             assert paragraphs[fact.paragraph][fact.start : fact.end] == fact.text
 
