@@ -80,6 +80,7 @@ def split(*chunks, splitter=split_sentences):
         "See Amazon.Com, ASP.NET, BHP.AX, Report.PDF, Item 3.A, pandas.DataFrame and jo.Lee@acme.org for more.",
         "Mr.Lee of St.Louis sold U.S.Treasury bills to Acme Co.Ltd. (“Acme”) in May.",
         "1.Buy it.",
+        "See our Form 10-K. |Spending went to R&D. |Sales in non-U.S. Markets rose.",
         "Sales\nrose\nin\n2019\n,\nas\ncosts\nfell.\n|We\ngrew.",
         f"{LONG_LINE} really\nhave known, {LONG_LINE.lower()} {LONG_LINE.lower()} say.",
         f"{LONG_LINE} {LONG_LINE} foresee fiscal\n2018 in full.",

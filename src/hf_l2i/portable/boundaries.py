@@ -72,7 +72,8 @@ def ends_sentence(text: str, start: int, candidate: re.Match[str]) -> bool:
         return False
     if after[:1] in ",;:." or (not candidate["closers"] and _in_brackets(behind, after)):
         return False
-    last = re.split(r"[^\w.'’]", behind.rpartition(" ")[2])[-1]
+    # The last letter of "R&D" or "10-K" is not an initial.
+    last = re.split(r"[^\w.'’&-]|(?<!\d)-", behind.rpartition(" ")[2])[-1]
     if candidate["stops"] != "." and candidate["stops"][-1] in ".…":
         return not (word[:1].islower() or (word == "I" and gap))
     if word[:1].islower() and (candidate["closers"] or _is_inner_stop(opening, last, candidate["stops"])):
