@@ -6,7 +6,9 @@ from typing import Any, ClassVar
 
 import datasets
 
+# `decode` is for semeval_files, since datasets 3.6 copies only the files that the script itself imports.
 from .semeval_files import OFFSETS, read_detection, read_spans
+from .text_encodings import decode as decode
 from .upstream import UpstreamBuilder
 
 

@@ -1,12 +1,13 @@
 """Reads the CSV files of SemEval-2020 Task 5: its data and its submissions."""
 
-import contextlib
 import csv
 import io
 import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+
+from .text_encodings import decode
 
 # Ends are inclusive, and -1, -1 is "no consequent".
 OFFSETS = ("antecedent_startid", "antecedent_endid", "consequent_startid", "consequent_endid")
@@ -117,11 +118,6 @@ def _folded(title: str) -> str:
 
 def _text(path: Path) -> str:
     try:
-        content = path.read_bytes()
+        return decode(path.read_bytes(), str(path))
     except FileNotFoundError:
         raise FileNotFoundError(f"{path} does not exist.") from None
-    for encoding in ("utf-16",) if content.startswith((b"\xff\xfe", b"\xfe\xff")) else ("utf-8-sig", "cp1252"):
-        with contextlib.suppress(UnicodeDecodeError):
-            if "\0" not in (text := content.decode(encoding)):
-                return text
-    raise ValueError(f"{path} is not a text file in a known encoding; save it as CSV in UTF-8.")

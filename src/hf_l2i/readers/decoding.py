@@ -5,54 +5,47 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
 from typing import cast
+
+from hf_l2i.dataset_scripts import text_encodings
 
 MAX_BYTES = 50_000_000
 _FIRST_BYTES = 8192
 
 
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.start + 1].decode("cp1252"), error.start + 1
-
-
-codecs.register_error("hf_l2i.cp1252", _as_windows)
-
-
 class TextStream:
-    """Decodes UTF-8, Windows-1252, or UTF-16 with a byte-order mark, as it arrives. Line endings are left alone."""
+    """Decodes text as it arrives. Line endings are left alone."""
 
     def __init__(self, file: io.BufferedIOBase, name: str) -> None:
         self._file, self._name = file, name
-        first = file.read1(_FIRST_BYTES)
-        first += file.read(1) if first in (b"\xff", b"\xfe") else b""
-        utf16 = first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        self._decoder = codecs.getincrementaldecoder("utf-16" if utf16 else "utf-8-sig")(
-            "strict" if utf16 else "hf_l2i.cp1252"
-        )
-        if first.startswith(b"%PDF-"):
-            raise ValueError(f"{name} is a PDF, not a text file; save it as plain text.")
+        self._decoder = text_encodings.Decoder(b"", name)
+        self._only_ascii, self._ended = True, False
+        first = self._read_block(_FIRST_BYTES)
+        _refuse_pdf(first, name)
         # Decoded now, so that a binary file is refused before any slow work.
-        self._unread, self._ended = self._decode(first), not first
+        self._unread = self._decode(first)
 
     def read(self, size: int, /) -> str:
         """Whatever has arrived, up to about `size` characters; empty only at the end."""
         text, self._unread = self._unread, ""
         while not text and not self._ended:
-            content = self._file.read1(size)
-            text, self._ended = self._decode(content), not content
+            text = self._decode(self._read_block(size))
         return text
 
-    def _decode(self, content: bytes) -> str:
-        try:
-            if "\0" not in (text := self._decoder.decode(content, final=not content)):
-                return text
-        except UnicodeDecodeError:
-            if b"\0" not in content:
-                raise ValueError(f"{self._name} is in an unknown encoding; save it as UTF-8.") from None
-        raise ValueError(f"{self._name} is not a text file, as it has NUL bytes; save it as UTF-8 text.")
+    def _read_block(self, size: int) -> bytes:
+        block = self._file.read1(size)
+        # A last byte that is not ASCII may be part of a character.
+        return block if block[-1:].isascii() else block + self._file.readline(MAX_BYTES)
+
+    def _decode(self, block: bytes) -> str:
+        # ASCII says nothing about the encoding, so the first block with other bytes decides it.
+        if self._only_ascii and not block.isascii():
+            # A block of UTF-16 can end inside any character, but its mark is enough.
+            sample = block[:2] if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else block
+            self._decoder, self._only_ascii = text_encodings.Decoder(sample, self._name), False
+        self._ended = not block
+        return self._decoder.decode(block, final=self._ended)
 
 
 @contextmanager
@@ -80,7 +73,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(content: bytes, name: str) -> str:
-    return "".join(iter(partial(TextStream(io.BytesIO(content), name).read, MAX_BYTES), ""))
+    _refuse_pdf(content, name)
+    return text_encodings.decode(content, name)
 
 
 def read_text(path: Path) -> str:
@@ -89,6 +83,11 @@ def read_text(path: Path) -> str:
 
 def name_of(path: Path) -> str:
     return "Standard input" if str(path) == "-" else str(path)
+
+
+def _refuse_pdf(start: bytes, name: str) -> None:
+    if start.startswith(b"%PDF-"):
+        raise ValueError(f"{name} is a PDF, not a text file; save it as plain text.")
 
 
 def _stdin() -> io.BufferedIOBase:
