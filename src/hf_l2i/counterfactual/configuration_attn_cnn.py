@@ -1,12 +1,10 @@
 """The configuration of `AttnCNNForCounterfactual`."""
 
 from pathlib import Path
-from typing import Any, ClassVar
-
-from transformers import PreTrainedConfig
+from typing import ClassVar
 
 from ..portable.conventions import check_threshold
-from ..portable.portable_config import FORMAT_VERSION, PortableConfig
+from ..portable.portable_config import PortableConfig
 
 SPAN_HEADS = ("pointer", "regression", "none")
 
@@ -39,35 +37,17 @@ class AttnCNNConfig(PortableConfig):
     pipeline_task = "counterfactual-detection"
     hub_task = "text-classification"
 
-    def __init__(
-        self,
-        encoder_config: PreTrainedConfig | dict[str, Any] | None = None,
-        detection_head: bool = True,
-        span_head: str = "pointer",
-        attention_cnn: bool = True,
-        last_layers: int = 3,
-        cnn_blocks: int = 2,
-        cnn_channels: int = 24,
-        attention_embedding_size: int = 128,
-        head_size: int = 256,
-        head_dropout: float = 0.1,
-        max_tokens: int = 192,
-        threshold: float = 0.5,
-        format_version: int = FORMAT_VERSION,
-        **kwargs: Any,
-    ) -> None:
-        self.detection_head = detection_head
-        self.span_head = span_head
-        self.attention_cnn = attention_cnn
-        self.last_layers = last_layers
-        self.cnn_blocks = cnn_blocks
-        self.cnn_channels = cnn_channels
-        self.attention_embedding_size = attention_embedding_size
-        self.head_size = head_size
-        self.head_dropout = head_dropout
-        self.max_tokens = max_tokens
-        self.threshold = threshold
-        super().__init__(encoder_config, format_version, **kwargs)
+    detection_head: bool = True
+    span_head: str = "pointer"
+    attention_cnn: bool = True
+    last_layers: int = 3
+    cnn_blocks: int = 2
+    cnn_channels: int = 24
+    attention_embedding_size: int = 128
+    head_size: int = 256
+    head_dropout: float = 0.1
+    max_tokens: int = 192
+    threshold: float = 0.5
 
     def check(self) -> None:
         """The model calls this, since `from_pretrained` changes settings after the constructor has run."""

@@ -1,12 +1,10 @@
 """The configuration of `L2IForHybridQA`."""
 
 from pathlib import Path
-from typing import Any, ClassVar
-
-from transformers import PreTrainedConfig
+from typing import ClassVar
 
 from ..portable.conventions import check_threshold
-from ..portable.portable_config import FORMAT_VERSION, PortableConfig
+from ..portable.portable_config import PortableConfig
 
 
 class L2IConfig(PortableConfig):
@@ -45,45 +43,22 @@ class L2IConfig(PortableConfig):
     # `Trainer` can join batches only where they differ in one dimension.
     keys_to_ignore_at_inference: ClassVar = ["logits"]
 
-    def __init__(
-        self,
-        encoder_config: PreTrainedConfig | dict[str, Any] | None = None,
-        reasoner: str = "program",
-        head_size: int = 192,
-        head_attention_heads: int = 4,
-        head_dropout: float = 0.1,
-        matching_layers: int = 3,
-        share_matching_layers: bool = True,
-        matching_self_attention: bool = True,
-        decoder_layers: int = 2,
-        max_changes: int = 4,
-        nested_changes: bool = True,
-        abstains: bool = True,
-        recompute: bool = True,
-        contrastive_weight: float = 0.0,
-        threshold: float = 0.0,
-        score_slope: float = 1.0,
-        score_shift: float = 0.0,
-        format_version: int = FORMAT_VERSION,
-        **kwargs: Any,
-    ) -> None:
-        self.reasoner = reasoner
-        self.head_size = head_size
-        self.head_attention_heads = head_attention_heads
-        self.head_dropout = head_dropout
-        self.matching_layers = matching_layers
-        self.share_matching_layers = share_matching_layers
-        self.matching_self_attention = matching_self_attention
-        self.decoder_layers = decoder_layers
-        self.max_changes = max_changes
-        self.nested_changes = nested_changes
-        self.abstains = abstains
-        self.recompute = recompute
-        self.contrastive_weight = contrastive_weight
-        self.threshold = threshold
-        self.score_slope = score_slope
-        self.score_shift = score_shift
-        super().__init__(encoder_config, format_version, **kwargs)
+    reasoner: str = "program"
+    head_size: int = 192
+    head_attention_heads: int = 4
+    head_dropout: float = 0.1
+    matching_layers: int = 3
+    share_matching_layers: bool = True
+    matching_self_attention: bool = True
+    decoder_layers: int = 2
+    max_changes: int = 4
+    nested_changes: bool = True
+    abstains: bool = True
+    recompute: bool = True
+    contrastive_weight: float = 0.0
+    threshold: float = 0.0
+    score_slope: float = 1.0
+    score_shift: float = 0.0
 
     def check(self) -> None:
         """The model calls this, since `from_pretrained` changes settings after the constructor has run."""

@@ -1,6 +1,8 @@
 """What both models' configurations share."""
 
 import sys
+from dataclasses import fields
+from functools import wraps
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -37,24 +39,38 @@ class PortableConfig(PreTrainedConfig):
     pipeline_task: ClassVar[str]
     hub_task: ClassVar[str]
 
-    def __init__(
-        self, encoder_config: PreTrainedConfig | dict[str, Any] | None, format_version: int, **kwargs: Any
-    ) -> None:
+    encoder_config: Any = None
+    format_version: int = FORMAT_VERSION
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        """Let the constructor take its settings by position too, where transformers' takes only keywords."""
+        has_own_constructor = "__init__" in vars(cls)
+        super().__init_subclass__(**kwargs)
+        if has_own_constructor:
+            return
+        by_keyword, shared = cls.__init__, len(fields(PortableConfig))
+        names = ["encoder_config", *(field.name for field in fields(cls)[shared:]), "format_version"]
+
+        @wraps(by_keyword)
+        def by_position(self: PortableConfig, *values: Any, **settings: Any) -> None:
+            by_keyword(self, **dict(zip(names[: len(values)], values, strict=True)), **settings)
+
+        cls.__init__ = by_position  # type: ignore[method-assign]
+
+    def __post_init__(self, **kwargs: Any) -> None:
         if (found := kwargs.get("model_type", self.model_type)) != self.model_type:
             raise ValueError(f"This checkpoint holds a {found!r} model, not an {self.entry_classes['AutoModel']}.")
-        if not isinstance(format_version, int) or format_version > FORMAT_VERSION:
+        if not isinstance(self.format_version, int) or self.format_version > FORMAT_VERSION:
             raise ValueError(
-                f"This checkpoint has format version {format_version}, but this hf_l2i reads only up to "
+                f"This checkpoint has format version {self.format_version}, but this hf_l2i reads only up to "
                 f"{FORMAT_VERSION}; upgrade hf_l2i."
             )
-        if not isinstance(encoder_config, PreTrainedConfig):
-            encoder_config = AutoConfig.for_model(**(encoder_config or {"model_type": "bert"}))
-        self.encoder_config = encoder_config
-        self.format_version = format_version
+        if not isinstance(self.encoder_config, PreTrainedConfig):
+            self.encoder_config = AutoConfig.for_model(**(self.encoder_config or {"model_type": "bert"}))
         code = self.code_settings()
         if __name__.startswith("hf_l2i."):
             code["custom_pipelines"] = _InstalledPipelines(code["custom_pipelines"])
-        super().__init__(**kwargs | code)
+        super().__post_init__(**kwargs | code)
 
     @property
     def encoder_positions(self) -> int:
