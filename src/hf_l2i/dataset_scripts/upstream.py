@@ -28,6 +28,13 @@ class UpstreamBuilder(datasets.GeneratorBasedBuilder):
     # Each file's upstream path and git blob id.
     FILES: ClassVar[dict[str, tuple[str, str]]]
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if data_dir := kwargs.get("data_dir"):
+            # The hash names the cache, which would otherwise keep the old rows after a folder's files change.
+            contents = sorted((key, blob_id(path)) for key, path in self.local_files(data_dir).items())
+            kwargs["hash"] = hashlib.sha256(str([kwargs.get("hash"), contents]).encode()).hexdigest()[:16]
+        super().__init__(*args, **kwargs)
+
     @classmethod
     def local_files(cls, data_dir: str | Path) -> dict[str, Path]:
         names = {key: Path(path).name for key, (path, _) in cls.FILES.items()}
@@ -35,14 +42,6 @@ class UpstreamBuilder(datasets.GeneratorBasedBuilder):
             if found := {key: folder / name for key, name in names.items() if (folder / name).is_file()}:
                 return found
         return {}
-
-    def _create_builder_config(self, *args: Any, **kwargs: Any) -> tuple[Any, str]:
-        # This id names the cache, which would otherwise keep the old rows after a folder's files change.
-        config, config_id = super()._create_builder_config(*args, **kwargs)
-        if config.data_dir:
-            contents = sorted((key, blob_id(path)) for key, path in self.local_files(config.data_dir).items())
-            config_id += f"-{hashlib.sha256(str(contents).encode()).hexdigest()[:12]}"
-        return config, config_id
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
         if self.config.data_dir:

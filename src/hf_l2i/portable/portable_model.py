@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import ModelCard
 from safetensors import SafetensorError
 from torch import nn
 from transformers import PreTrainedModel
@@ -16,7 +15,7 @@ from transformers.utils import logging as transformers_logging
 
 from .cards import Card, card_to_write
 from .portable_config import PortableConfig
-from .uploads import pop_upload, uploading
+from .uploads import pop_upload, push
 
 _WHERE = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 
@@ -57,8 +56,7 @@ class PortableModel(PreTrainedModel):
 
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
         """Upload the weights, the code and a card. The pipeline's `push_to_hub` adds the processor or tokenizer."""
-        with uploading(repo_id, kwargs.get("token")):
-            return super().push_to_hub(repo_id, **kwargs)
+        return push(self, repo_id, **kwargs)
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:
@@ -74,17 +72,6 @@ class PortableModel(PreTrainedModel):
         found = readme.read_text(encoding="utf-8", errors="replace") if readme.exists() else None
         if card := card_to_write(self, self.config, self._card, found):
             readme.write_text(card, encoding="utf-8")
-
-    def _upload_modified_files(self, working_dir: Any, *args: Any, **kwargs: Any) -> Any:
-        # By now transformers has put the repository's card here, or an empty one, with any tags that were asked for.
-        readme = Path(working_dir, "README.md")
-        tags = ModelCard.load(readme).data.tags or []
-        self._write_card(readme)
-        card = ModelCard.load(readme)
-        if added := [tag for tag in tags if tag not in (card.data.tags or [])]:
-            card.data.tags = [*(card.data.tags or []), *added]
-            card.save(readme)
-        return super()._upload_modified_files(working_dir, *args, **kwargs)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from typing import Any
 
 from transformers import Pipeline
 
-from .uploads import pop_upload, uploading
+from .uploads import pop_upload, push
 
 
 def has_vocabulary(tokenizer: Any) -> bool:
@@ -37,8 +37,4 @@ class PortablePipeline(Pipeline):
 
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
         """Upload the weights, the code, the processor or tokenizer, and a card, in one commit."""
-        with uploading(repo_id, kwargs.get("token")):
-            return super().push_to_hub(repo_id, **kwargs)
-
-    def _upload_modified_files(self, *args: Any, **kwargs: Any) -> Any:
-        return self.model._upload_modified_files(*args, **kwargs)
+        return push(self, repo_id, **kwargs)
