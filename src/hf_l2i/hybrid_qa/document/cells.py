@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from .quantities import Quantity, is_year, parse_cell, plain, quantity_from_parts
+from .tags import Tag
 
 _AMOUNT_LIKE = re.compile(r"\W{0,4}(?:[A-Z]{3} )?\d[\d\s.,'’]{0,60}\W{0,4}(?:[A-Z]{3}|kr)?")
 _DATE, _UNIT = re.compile(r"\d\d?\.\d\d?\.\d{2,4}"), re.compile(r"\W*000\W*")
@@ -26,6 +27,7 @@ class CellValue(NamedTuple):
     is_amount: bool = False
     given_as_number: bool = False
     wrong_notation: bool = False
+    tag: Tag | None = None
 
     @property
     def shown(self) -> str:
@@ -44,10 +46,14 @@ class RawTable:
 
     Attributes:
         semicolons: Whether it was saved with semicolons, as countries with decimal commas save their tables.
+        title: The heading above it, or its sheet's name.
+        number: Its number among its file's tables, counted from 1; 0 if it came from no file.
     """
 
     rows: Grid
     semicolons: bool = False
+    title: str = ""
+    number: int = 0
 
     def texts(self) -> list[list[str]]:
         return [[cell.shown for cell in row] for row in self.rows]

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from .cells import EMPTY, Grid, is_marked_year
 from .quantities import MONTH, Quantity, is_year, stated_scale
+from .tags import Tag
 from .words import years
 
 _TOTAL = re.compile(r"\b(?:sub-?)?totals?\b|^full year$", re.IGNORECASE)
@@ -28,6 +29,7 @@ class Cell:
     column: int
     text: str
     quantity: Quantity | None = field(default=None, compare=False, repr=False)
+    tag: Tag | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def id(self) -> str:
