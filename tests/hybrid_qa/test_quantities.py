@@ -24,6 +24,7 @@ from hf_l2i.hybrid_qa.document.quantities import (
         ("(12.5%)", "-12.5", "percent"),
         (".5", "0.5", ""),
         ("£8.2m", "8.2", "million"),
+        ("₹4.5 crore", "4.5", "crore"),
         ("25 bps", "0.25", "percent"),
         ("340 (1)", "340", ""),
         ("12*", "12", ""),
@@ -69,6 +70,7 @@ def test_does_not_guess_at_a_cell(text):
         ("from 10%-12%", [("10%", "10", "percent"), ("12%", "12", "percent")]),
         ("minus $5 B or a 2-million rise", [("minus $5 B", "-5", "billion"), ("2-million", "2", "million")]),
         ("three times", [("three", "3", "")]),
+        ("to ₹12 lakhs", [("₹12 lakhs", "12", "lakh")]),
         ("5 months", [("5", "5", "")]),
     ],
 )
@@ -79,7 +81,17 @@ def test_finds_numbers_in_text(text, expected):
 
 @pytest.mark.parametrize(
     ("text", "scale"),
-    [("(In millions)", "million"), ("$'000", "thousand"), ("2019 £m", "million"), ("Over 5 million", ""), ("Sum", "")],
+    [
+        ("(In millions)", "million"),
+        ("$'000", "thousand"),
+        ("2019 £m", "million"),
+        ("Over 5 million", ""),
+        ("Sum", ""),
+        ("(₹ in lakhs)", "lakh"),
+        ("Rs. Cr", "crore"),
+        ("Cr", ""),
+        ("Lilacs", ""),
+    ],
 )
 def test_reads_a_unit_note(text, scale):
     assert stated_scale(text) == scale

@@ -64,6 +64,11 @@ def text_cell(text: str) -> CellValue:
     return cell_with(text, parse_cell(text)) if text else EMPTY
 
 
+def retexted(cell: CellValue, text: str) -> CellValue:
+    """The same figure with another text, such as one with its "$". What its file says about it is kept."""
+    return text_cell(text)._replace(given_as_number=cell.given_as_number, tag=cell.tag)
+
+
 def number_cell(value: Decimal, *, currency: str = "", suffix: str = "", grouped: bool = False) -> CellValue:
     """`suffix` is "%" or a scale such as "k". `grouped` shows commas between the thousands."""
     digits = plain(value.copy_abs())

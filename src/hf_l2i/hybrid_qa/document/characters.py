@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from .cells import CellValue, Grid, text_cell
+from .cells import CellValue, Grid, retexted
 
 _RAISED = re.compile(r"(?<!\bm)(?<!\b[kc]m)(?<!\bft)⁽?([⁰¹²³⁴-⁹]+)⁾?")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -19,4 +19,4 @@ def _plain(cell: CellValue) -> CellValue:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _RAISED.sub(r" (\1)", _INVISIBLE.sub("", text)))
     text = " ".join(text.split())
-    return cell if text == cell.text else text_cell(text)
+    return cell if text == cell.text else retexted(cell, text)

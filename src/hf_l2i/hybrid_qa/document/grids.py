@@ -2,7 +2,7 @@
 
 import re
 
-from .cells import EMPTY, CellValue, Grid, filled_texts, has_amounts, text_cell
+from .cells import EMPTY, CellValue, Grid, filled_texts, has_amounts, retexted, text_cell
 
 _BEFORE, _AFTER = re.compile(r"(?:[A-Z]{1,2})?[$€£¥₹]\s*\(?|\("), re.compile(r"\)\s*%?|%\s*\)?")
 _NOTE = re.compile(r"(?:notes?|sources?)\s*\d*\s*:|\*|\(\d\) ", re.IGNORECASE)
@@ -64,12 +64,12 @@ def _joined(row: list[CellValue]) -> list[CellValue]:
     for before, index in zip([None, *filled], filled, strict=False):
         cell = row[index]
         if amount is not None and _AFTER.fullmatch(cell.text):
-            row[amount], row[index] = text_cell(row[amount].text + cell.text), EMPTY
+            row[amount], row[index] = retexted(row[amount], row[amount].text + cell.text), EMPTY
             continue
         signed = before is not None and bool(_BEFORE.fullmatch(row[before].text))
         amount = index if cell.is_amount or (signed and cell.text.isdigit()) else None
         if before is not None and signed and amount is not None:
-            row[before], row[index] = EMPTY, text_cell(row[before].text + cell.text)
+            row[before], row[index] = EMPTY, retexted(cell, row[before].text + cell.text)
     return row
 
 
@@ -90,7 +90,7 @@ def _merged(columns: Grid, start: int) -> Grid:
 
 
 def _agree(a: CellValue, b: CellValue) -> bool:
-    return not a.text or not b.text or (a.text == b.text and not a.is_amount)
+    return not a.text or not b.text or (a.text == b.text and not (a.is_amount or a.tag or b.tag))
 
 
 def _any_amount(cells: list[CellValue]) -> bool:

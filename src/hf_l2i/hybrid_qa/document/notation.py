@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from decimal import Decimal
 
 from .cells import CellValue, Grid, cell_with
 from .quantities import is_negative, quantity_from_parts
@@ -16,7 +17,7 @@ _CURRENCY = (
 _CELL = re.compile(
     rf"""(?P<before>[-−–‐‑‒+( ]*)(?P<currency>{_CURRENCY})?(?P<signs>[-−–‐‑‒+( ]*)
     (?P<digits>\d+(?:[., '’]\d+)*|[.,]\d+)
-    (?P<after>[ )]*(?P<suffix>%|(?i:k|m|mn|bn|b|thousand|million|billion)\b)?[ )]*)
+    (?P<after>[ )]*(?P<suffix>%|(?i:k|m|mn|bn|b|thousand|million|billion|lakhs?|lacs?|crores?)\b)?[ )]*)
     (?P<unit>{_CURRENCY})?(?P<minus>[-−])?(?P<close>[ )]*?)
     (?:\ ?(?:[*†‡§]|\(\w\w?\)|\[\w\w?\]))*""",
     re.VERBOSE,
@@ -65,15 +66,22 @@ def settle_notation(grid: Grid, decimal: str | None) -> tuple[Grid, Notation]:
     """Without `decimal`, the cells that can be read only one way settle the others."""
     if decimal not in (None, *DECIMALS):
         raise ValueError(f"decimal must be point or comma, not {decimal!r}.")
-    cells = (cell.text for row in grid for cell in row[1:] if cell.text and not cell.given_as_number)
+    cells = (cell.text for row in grid for cell in row[1:] if cell.text and not (cell.given_as_number or cell.tag))
     matches = {text: match for text in cells if (match := _CELL.fullmatch(text))}
     readings = {text: _readings(match["digits"]) for text, match in matches.items()}
+    tagged = {cell: _tagged_readings(cell) for row in grid for cell in row[1:] if cell.tag}
+    # Tags show how their table writes its numbers.
+    marks = {mark for options in tagged.values() if len(options) == 1 for mark in options}
+    decimal = decimal or (marks.pop() if len(marks) == 1 else None)
     is_settled = decimal or any(len(options) == 1 for options in readings.values())
     doubtful = None if is_settled else next((t for t, own in readings.items() if len(set(own.values())) > 1), None)
     decimal = decimal or _settle(readings)
     spaced = any(" " in matches[text]["digits"] for text in matches if readings[text])
 
     def settled(cell: CellValue) -> CellValue:
+        if cell.tag:
+            own = next(iter(tagged[cell].values()), None)
+            return _in_usual_notation(cell, found, own) if own and (found := _CELL.fullmatch(cell.text)) else cell
         if cell.given_as_number or not readings.get(cell.text):
             return cell
         if digits := readings[cell.text].get(decimal):
@@ -97,8 +105,16 @@ def _in_usual_notation(cell: CellValue, match: re.Match[str], digits: str) -> Ce
         return cell
     # A bracket needs its partner, and only one may follow a suffix.
     if ("(" in before) != (")" in after) or (suffix and after.partition(suffix)[2].count(")") > 1):
-        return cell_with(text, None)
-    return cell_with(text, quantity_from_parts(digits, is_negative(before), suffix, currency))
+        return cell_with(text, None)._replace(tag=cell.tag)
+    return cell_with(text, quantity_from_parts(digits, is_negative(before), suffix, currency))._replace(tag=cell.tag)
+
+
+def _tagged_readings(cell: CellValue) -> dict[str, str]:
+    """The readings that give its tag's value."""
+    if not (cell.tag and (match := _CELL.fullmatch(cell.text))):
+        return {}
+    shown = abs(cell.tag.value).scaleb(-cell.tag.scale)
+    return {mark: own for mark, own in _readings(match["digits"]).items() if Decimal(own.replace(",", "")) == shown}
 
 
 def _readings(digits: str) -> dict[str, str]:

@@ -5,12 +5,23 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 SCALES = ("", "thousand", "million", "billion", "percent")
-MULTIPLIERS = {"": Decimal(1), "thousand": Decimal(10**3), "million": Decimal(10**6), "billion": Decimal(10**9)}
+
+
+class _Multipliers(dict[str, Decimal]):
+    def values(self) -> list[Decimal]:  # type: ignore[override]
+        """The sizes that an unstated unit may be guessed to have. Lakh and crore count only where they are stated."""
+        return [size for scale, size in self.items() if scale in SCALES]
+
+
+_POWERS = {"lakh": 5, "crore": 7, "": 0, "thousand": 3, "million": 6, "billion": 9}
+MULTIPLIERS = _Multipliers({scale: Decimal(10**power) for scale, power in _POWERS.items()})
 
 _SCALE_SUFFIXES = {
     **dict.fromkeys(("k", "grand", "thousand", "thousands"), "thousand"),
     **dict.fromkeys(("m", "mm", "mn", "mil", "mln", "million", "millions"), "million"),
     **dict.fromkeys(("b", "bn", "billion", "billions"), "billion"),
+    **dict.fromkeys(("lakh", "lakhs", "lac", "lacs"), "lakh"),
+    **dict.fromkeys(("cr", "crore", "crores"), "crore"),
 }
 _NUMBER_WORDS = {
     word: value
@@ -26,7 +37,7 @@ MONTH = (
 _CURRENCY = r"(?:(?:US|NT|HK|A|C|S)?[$€£¥₹¤]|(?:RMB|USD|EUR|GBP|HKD|CHF)(?=[\s\d(]))"
 # Longer runs of digits are codes, not amounts, and would overflow a result's floats.
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,21})(?:\.\d{1,30})?|\.\d{1,30}"
-_SCALE_WORD = r"(?:thousand|million|billion)s?|grand|mil|mln|mn|mm|bn"
+_SCALE_WORD = r"(?:thousand|million|billion|lakh|lac|crore)s?|grand|mil|mln|mn|mm|bn"
 _PERCENT = r"%(?:\s?points?\b)?|(?:percentage\s)?points?\b|per\s?cent\b|pct\b|pp\b|p?pts?\b\.?"
 _BASIS_POINTS = r"bps?\b|basis\spoints?\b"
 
@@ -55,7 +66,7 @@ _IN_TEXT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _UNREADABLE = re.compile(
-    r"\b\d+,\d{1,2}\b[\d,]*|\b\d{1,3}(?:\.\d{3})+,\d+|\b\d[\d.]*e[+-]?\d+\b|\S+\s(?:hundred|trillion|lakh|crore)\b"
+    r"\b\d+,\d{1,2}\b[\d,]*|\b\d{1,3}(?:\.\d{3})+,\d+|\b\d[\d.]*e[+-]?\d+\b|\S+\s(?:hundred|trillion|lakh\scrore)\b"
     r"|\b(?:twenty|thirty|forty|fifty)[- ](?:one|two|three|four|five|six|seven|eight|nine)\b"
     r"|\b(?:sixty|seventy|eighty|ninety|(?:thir|four|six|seven|eigh|nine)teen)\b(?![- ](?:day|week|month))"
     r"|\b(?:half )?a (?:thousand|million|billion)\b",
@@ -74,6 +85,9 @@ _SCALE_NOTES = {
     ),
     "million": (r"millions?|m(?:[$€£]|usd|eur)|\(m[mn]?\)", r"(?:[$€£]|usd|eur|gbp|rmb)\s?['’]?(?:m|mm|mn)"),
     "billion": (r"billions?|\(bn\)", r"(?:[$€£]|usd|eur|gbp)\s?(?:b|bn)"),
+    "lakh": (r"\b(?:lakh|lac(?=s))s?", r"(?:₹|\brs\.?|\binr|\bin)\s?lac"),
+    # Alone, "Cr" may head a column of credits.
+    "crore": (r"\bcrores?", r"(?:₹|\brs\.?|\binr|\bin)\s?crs?"),
 }
 _SCALE_NOTE = re.compile(
     "|".join(
@@ -86,7 +100,9 @@ _SCALE_NOTE = re.compile(
 
 @dataclass(frozen=True)
 class Quantity:
-    """A signed value and its scale, one of `SCALES`: "$(1.2) million" is -1.2 and "million". Only these are compared.
+    """A signed value and its scale, "percent" or one of `MULTIPLIERS`. Only these two are compared.
+
+    "$(1.2) million" is -1.2 and "million".
 
     Attributes:
         currency: The sign that it is written with, or "".

@@ -83,7 +83,7 @@ def read_structure(grid: Grid) -> Table:
     """Tell headers, sections and line items apart. Short rows are padded on the right."""
     width = max(map(len, grid), default=0)
     lines = [
-        tuple(Cell(r, c, " ".join(value.shown.split()), value.quantity) for c, value in enumerate(row))
+        tuple(Cell(r, c, " ".join(value.shown.split()), value.quantity, value.tag) for c, value in enumerate(row))
         for r, row in enumerate(row + [EMPTY] * (width - len(row)) for row in grid)
     ]
     lines = [line for line in lines if any(cell.text for cell in line)]
