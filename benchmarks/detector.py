@@ -1,7 +1,8 @@
 """The detector's accuracy away from the test files: python benchmarks/detector.py DATA_DIR [--model DIR]
 
-It scores SemEval's validation split and other_domains.txt, as the model is and with the CNN's embedding held at its
-mean, which shows how far the trained model leans on the CNN.
+It scores other_domains.txt, the validation companies' sentences if DATA_DIR/filings has the filings, and SemEval's
+validation split. The last is scored again with the CNN's embedding held at its mean, which shows how far the trained
+model leans on the CNN.
 """
 
 import argparse
@@ -16,10 +17,10 @@ from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_detection, score_spans
 from hf_l2i.submissions.semeval import official_offsets
 from hf_l2i.training.counterfactual.examples import read_marked
+from hf_l2i.training.counterfactual.filings import read_filing_sentences
 
 
-def other_domains():
-    examples = read_marked(Path(__file__).parent / "other_domains.txt")
+def as_rows(examples):
     detection = [{"sentence": example.sentence, "label": int(example.counterfactual)} for example in examples]
     return detection, [example.reference for example in examples if example.counterfactual]
 
@@ -40,7 +41,10 @@ def main():
     arguments = parser.parse_args()
     model, tokenizer = load_model("counterfactual-detection", arguments.model)
     validation = [load_splits("semeval2020_task5", arguments.data_dir, c)["validation"] for c in ("detection", "spans")]
-    report = {"other domains": measure(model, tokenizer, *other_domains())}
+    examples = {"other domains": read_marked(Path(__file__).parent / "other_domains.txt")}
+    if (filings := arguments.data_dir / "filings").is_dir():
+        examples["filings, validation companies"] = read_filing_sentences(filings)["validation"]
+    report = {name: measure(model, tokenizer, *as_rows(sentences)) for name, sentences in examples.items()}
     if model.attention_cnn is None:
         report["validation"] = measure(model, tokenizer, *validation)
     else:

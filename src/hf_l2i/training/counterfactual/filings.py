@@ -1,0 +1,51 @@
+"""Model-labelled financial sentences. Of those in filings, the package holds the places and labels, not the text."""
+
+import gzip
+import hashlib
+import html
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from .examples import Example
+
+LABELS = Path(__file__).parent / "filing_labels.jsonl"
+EARNINGS_CALLS = Path(__file__).parent / "earnings_calls.txt"
+# Every other company by ticker. No sentence of theirs is for training.
+VALIDATION_COMPANIES = ("adbe", "ba", "googl", "jnj", "meta", "tsla")
+
+
+def read_filing_sentences(folder: Path) -> dict[str, list[Example]]:
+    """The `train` and `validation` sentences, from a folder that has each filing as NAME.html or NAME.html.gz."""
+    read_page = cache(lambda name: _read_page(folder, name))
+    splits: dict[str, list[Example]] = {"train": [], "validation": []}
+    for row in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
+        if row["counterfactual"] is None:  # Two labellings disagree.
+            continue
+        sentence = text_at(read_page(row["filing"]), row["ranges"])
+        if checksum(sentence) != row["checksum"]:
+            raise ValueError(f"{row['filing']} in {folder} differs from the filing that was labelled.")
+        antecedent, consequent = (tuple(row[name]) if row.get(name) else None for name in ("antecedent", "consequent"))
+        split = "validation" if row["filing"].partition("-")[0] in VALIDATION_COMPANIES else "train"
+        splits[split].append(Example(sentence, row["counterfactual"], antecedent, consequent))
+    return splits
+
+
+def text_at(page: str, ranges: Sequence[Sequence[int]]) -> str:
+    """The text in these ranges of the HTML. It uses no reader of pages, so that a change to one moves no label."""
+    parts = (re.sub(r"<[^>]*>", "", page[start:end]) for start, end in ranges)
+    return " ".join(html.unescape(" ".join(parts)).split())
+
+
+def checksum(sentence: str) -> str:
+    return hashlib.sha256(sentence.encode()).hexdigest()[:10]
+
+
+def _read_page(folder: Path, name: str) -> str:
+    if (plain := folder / f"{name}.html").is_file():
+        return plain.read_bytes().decode()
+    if (packed := folder / f"{name}.html.gz").is_file():
+        return gzip.decompress(packed.read_bytes()).decode()
+    raise FileNotFoundError(f"{folder} has neither {plain.name} nor {packed.name}.")
