@@ -55,6 +55,33 @@ def test_spans_neither_overlap_nor_cut_words(tokenizer):
         assert not any(offset > 0 and HEDGED[offset - 1 : offset + 1].isalpha() for offset in (*first, *second))
 
 
+@pytest.mark.parametrize(
+    "quantity",
+    [
+        "68.9%",
+        "$4.5 billion",
+        "(7.6%)",
+        "$(0.12)",
+        "(1.6) percent",
+        "-1,200.5",
+        "€ 16 million",
+        "12-15%",
+        "25 basis points",
+    ],
+)
+def test_a_span_takes_in_the_whole_of_a_quantity_that_it_points_into(tokenizer, quantity):
+    sentence = f"it was {quantity} in all"
+    [[window]] = encode(tokenizer, [sentence], 192)
+    start, end = 7, 7 + len(quantity)
+    tokens = [index for index, span in enumerate(window.spans) if span]
+    for token in tokens:
+        ending = from_pointers(window, pointing(window, tokens[0], token), 20).antecedent
+        starting = from_pointers(window, pointing(window, token, tokens[-1]), 20).antecedent
+        assert not any(start < offset < end for offset in (*ending, *starting))
+        if start < window.spans[token][1] < end and sentence[window.spans[token][1]] in "%)":
+            assert ending == (0, end)
+
+
 def test_a_sure_consequent_survives_antecedents_that_would_cover_it(tokenizer):
     [[window]] = encode(tokenizer, ["a " * 60], 192)
     tokens = list({span: index for index, span in enumerate(window.spans) if span}.values())

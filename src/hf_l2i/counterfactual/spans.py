@@ -1,5 +1,6 @@
 """From a span head's outputs to the antecedent and the consequent, as character offsets."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,17 @@ _INSIDE_WEIGHT = 0.2
 _TEMPERATURE = 2
 # A token such as ")." may end a span, but the data never marks the stop as part of it.
 _LEFT_OUT = ".,;:"
+_CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|(?:USD|EUR|GBP|CHF|JPY|RMB))\s?"
+_NUMBER = r"(?:\d+(?:[.,]\d+)*|(?<!\w)\.\d+)"
+_UNIT = r"""(?:\s?[%‰¢€£](?!\d) | [\s-]?(?i:
+    thousand|million|billion|trillion|[mb]l?n|[kmbx]|per\s?cent|pct|bps|cents?|dollars?|euros?|pounds?
+    |(?:(?:percentage|basis)[\s-])?points?
+)\b)"""
+_AMOUNT = rf"(?:(?<!\w)[-−+])?(?:{_CURRENCY})?[-−]?{_NUMBER}(?:[-–/](?:{_CURRENCY})?{_NUMBER})?{_UNIT}{{0,3}}"
+# A number with its sign, currency and units, and with the brackets that accountants put around a negative one.
+_QUANTITY = re.compile(rf"(?:{_CURRENCY})?\({_AMOUNT}\){_UNIT}{{0,3}} | {_AMOUNT}", re.VERBOSE)
+# A window of a long sentence may itself start or end within one.
+_LONGEST_QUANTITY = 40
 
 
 @dataclass(frozen=True)
@@ -25,7 +37,7 @@ class Spans:
 
 
 def from_pointers(window: Window, logits: np.ndarray, no_consequent_logit: float) -> Spans:
-    """The likeliest pair of spans that neither overlap nor cut a word. `logits` is [tokens, 6]."""
+    """The likeliest pair of spans that neither overlap nor cut a word or a quantity. `logits` is [tokens, 6]."""
     starts, ends = _boundaries(window)
     scores = logits[: len(starts)].astype(np.float64) / _TEMPERATURE
     allowed = (starts[:, None] >= 0) & (starts[:, None] < ends) & np.triu(np.ones((len(starts),) * 2, dtype=bool))
@@ -91,6 +103,12 @@ def _boundaries(window: Window) -> tuple[np.ndarray, np.ndarray]:
             end = span[0] + len(kept := text.rstrip().rstrip(_LEFT_OUT).rstrip())
             starts[index] = -1 if _joined(sentence, start) else start
             ends[index] = -1 if not kept or _joined(sentence, end) else end
+    left, right = window.extent
+    # Moved outwards and not forbidden, so that a pointer at "68.9" still counts for "68.9%".
+    for quantity in _QUANTITY.finditer(sentence, max(left - _LONGEST_QUANTITY, 0), right + _LONGEST_QUANTITY):
+        first, last = quantity.span()
+        starts[(first < starts) & (starts < last)] = -1 if _joined(sentence, first) else first
+        ends[(first < ends) & (ends < last)] = -1 if _joined(sentence, last) else last
     return starts, ends
 
 
