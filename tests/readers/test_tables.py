@@ -314,8 +314,8 @@ def test_read_table_remembers_semicolons(tmp_path):
 
 def test_a_file_gives_all_its_tables():
     tables = TableFile(b"<table><tr><td>Contents</table><table><tr><td>Rent<td>$5</table>", "page").tables()
-    assert [table.texts() for table in tables] == [[["Contents"]], [["Rent", "$5"]]]
-    assert tables[1].rows[0][1].quantity.currency == "$"
+    assert [table.texts() for table in tables] == [[["Rent", "$5"]]]
+    assert tables[0].rows[0][1].quantity.currency == "$"
 
 
 def test_a_sheet_is_read_only_when_asked_for():

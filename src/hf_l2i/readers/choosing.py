@@ -13,8 +13,7 @@ _LISTED = 6
 
 
 def choose_table(tables: Sequence[RawTable], name: str, wanted: int | str | None) -> RawTable:
-    """Tables without numbers only lay out a page, and are not counted."""
-    numbered = list(enumerate([table for table in tables if any(map(has_amounts, table.rows))] or tables, 1))
+    numbered = list(enumerate(tables, 1))
     if not numbered:
         raise ValueError(f"{name} has no table.")
     found = numbered

@@ -1,96 +1,79 @@
-"""The tables of an HTML page, such as a filing."""
+"""The tables and the prose of an HTML page, such as a filing."""
 
 import re
 from itertools import islice
 from typing import Any
 
-from lxml import etree, html
+from lxml import etree
 
-from hf_l2i.hybrid_qa.document.cells import EMPTY, CellValue, RawTable, text_cell
+from hf_l2i.hybrid_qa.document.cells import Grid, RawTable, has_amounts, text_cell
 from hf_l2i.hybrid_qa.document.quantities import stated_scale
-from hf_l2i.hybrid_qa.document.shapes import MAX_CELLS, check_size
 
-from .spans import places
+from .lines import LONGEST_LINE
+from .numbering import Found, is_counted, numbered
+from .page_grids import GridReader
+from .page_lines import LinesAbove
+from .page_text import Display, Shown, look_of, one_line
+from .xbrl import TagReader
 
-_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_RAISED = re.compile(r"vertical-align\s*:\s*super|position\s*:\s*relative\s*;\s*top\s*:\s*-", re.IGNORECASE)
-_MARK = re.compile(r"\(?(\w{1,2})\)?|(\W{1,2})")
-# A unit line is looked for in this many blocks above a table, and is no longer than this.
-_BLOCKS_ABOVE, _LONGEST_UNIT_LINE = 4, 200
-# Filings spend several empty columns on each real one, so the limit on cells is applied in full only after tidying.
-_MOST_PLACES = 10 * MAX_CELLS
+_BLOCKS_ABOVE = 4
 
 
-def read_page(text: str) -> list[RawTable]:
-    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    try:
-        page = html.document_fromstring(text.encode(), parser)
-    except etree.ParserError:
-        return []
-    _make_plain(page)
-    # An outer table only lays out the page.
-    return [_table(table) for table in page.iter("table") if table.find(".//table") is None]
+class Page:
+    """Without `tags`, inline XBRL is ignored."""
+
+    def __init__(self, text: str, tags: bool = True) -> None:
+        parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+        root = etree.fromstring(text.encode(), parser) if text else None
+        self._root = etree.Element("html") if root is None else root
+        self._grids = GridReader(TagReader(self._root) if tags else None)
+
+    def tables(self) -> list[RawTable]:
+        """Tables without numbers only lay out a page, and are left out if there are others."""
+        read = {table: self._read(table) for table in self._root.iter("table") if _is_candidate(table)}
+        early = {table for table, (_, counts) in read.items() if counts} or set(read)
+        kept = {table: rows for table, (rows, _) in read.items() if table in early or any(map(has_amounts, rows))}
+        found = []
+        for table, rows in kept.items():
+            captions = [one_line(Shown().text(caption)) for caption in table.iter("caption")]
+            heads = [[text_cell(text)] for text in (_unit_line(table), *captions) if text and rows]
+            found.append(Found(heads + rows, LinesAbove(table, kept), is_late=table not in early))
+        return numbered(found)
+
+    def paragraphs(self) -> list[str]:
+        from .page_prose import page_prose
+
+        return [paragraph.text for paragraph in page_prose(self._root)]
+
+    def _read(self, table: Any) -> tuple[Grid, bool]:
+        """Its rows, and whether it is among the first to be numbered. A concealed table keeps its number."""
+        shown = Shown()
+        is_concealed = any(shown.display(outer) >= Display.INVISIBLE for outer in (table, *table.iterancestors()))
+        rows = [] if is_concealed else self._grids.read(table, shown)
+        return rows, is_counted(self._grids.read(table, Shown(conceals=False)) if shown.has_concealed else rows)
 
 
-def _make_plain(page: Any) -> None:
-    for element in list(page.body.iterdescendants() if page.find("body") is not None else ()):
-        style = element.get("style", "")
-        if element.tag in ("script", "style") or _HIDDEN.search(style):
-            element.drop_tree()
-        elif element.tag in ("br", "p", "div", "li"):
-            element.tail = f" {element.tail or ''}"
-        # Run into the text, a raised 1 would add a digit to its number.
-        elif (element.tag == "sup" or _RAISED.search(style)) and (mark := _MARK.fullmatch(_text(element))):
-            # Alone in its cell, "(1)" would be minus one.
-            if any(_text(cell) == mark[0] for cell in islice(element.iterancestors("td", "th"), 1)):
-                element.drop_tree()
-            elif mark[1] and mark[1] not in ("st", "nd", "rd", "th"):
-                element.clear(keep_tail=True)
-                element.text = f" ({mark[1]})"
-        elif element.tag == "sup" and re.fullmatch(r"[\d,() ]+", _text(element)):
-            element.drop_tree()
+def _is_candidate(table: Any) -> bool:
+    """An outer table only lays out the page."""
+    return _is_displayed(table) and not any(map(_is_displayed, table.iterdescendants("table")))
 
 
-def _table(table: Any) -> RawTable:
-    cells: dict[tuple[int, int], CellValue] = {}
-    covered: set[tuple[int, int]] = set()
-    # A footer may be written before the body.
-    rows = sorted(table.iter("tr"), key=lambda row: row.getparent().tag == "tfoot")
-    for top, row in enumerate(rows):
-        left = 0
-        for cell in row.iter("td", "th"):
-            while (top, left) in covered:
-                left += 1
-            down = range(top, min(top + _span(cell, "rowspan"), len(rows)))
-            across = range(left, left + _span(cell, "colspan"))
-            if len(rows) * across.stop > _MOST_PLACES:
-                check_size(len(rows) * across.stop, exact=False)
-            covered.update((r, c) for r in down for c in across)
-            if text := _text(cell):
-                value = text_cell(text)
-                cells |= dict.fromkeys(places(value, down, across, is_label=not left), value)
-    width = max((column + 1 for _, column in cells), default=0)
-    grid = [[cells.get((row, column), EMPTY) for column in range(width)] for row in range(len(rows))]
-    titles = (_unit_line(table), *map(_text, table.iter("caption")))
-    return RawTable([[text_cell(title)] for title in titles if title] + grid)
+def _is_displayed(element: Any) -> bool:
+    looks = (look_of(outer.tag, outer.get("style")) for outer in (element, *element.iterancestors()))
+    return all(look.display is not Display.NONE for look in looks)
 
 
 def _unit_line(table: Any) -> str:
+    """A unit line in the few blocks above a table, which becomes its first row."""
+    shown = Shown()
     above = (block for level in (table, *table.iterancestors()) for block in level.itersiblings(preceding=True))
-    for block in islice((block for block in above if _text(block)), _BLOCKS_ABOVE):
-        if block.tag == "table" or block.find(".//table") is not None:
+    texts = (
+        (block, " ".join(shown.text(block).split())) for block in above if shown.display(block) < Display.INVISIBLE
+    )
+    for block, text in islice(((block, text) for block, text in texts if text), _BLOCKS_ABOVE):
+        if next(block.iter("table"), None) is not None:
             break
-        text = _text(block)
-        for line in (text, *re.findall(r"\([^()]*\)", text[-_LONGEST_UNIT_LINE:]))[::-1]:
-            if len(line) <= _LONGEST_UNIT_LINE and stated_scale(line):
+        for line in (text, *re.findall(r"\([^()]*\)", text[-LONGEST_LINE:]))[::-1]:
+            if len(line) <= LONGEST_LINE and stated_scale(line):
                 return line
     return ""
-
-
-def _span(cell: Any, name: str) -> int:
-    digits = re.match(r"\s*(\d{1,9})", cell.get(name, ""))
-    return max(1, int(digits[1])) if digits else 1
-
-
-def _text(element: Any) -> str:
-    return " ".join(element.text_content().split())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -14,6 +15,7 @@ from .decoding import decode, name_of, read_bytes
 from .delimited import read_delimited
 
 if TYPE_CHECKING:
+    from .pages import Page
     from .workbooks import Workbook
 
 _FENCED = re.compile(r"\s*```[^\n]*\n(.*?)```\s*", re.DOTALL)
@@ -52,28 +54,29 @@ def parse_table(content: bytes, name: str, sheet: str | None = None, table: int 
 
 
 class TableFile:
-    """A file in any of the formats. A reader's library is imported only for a file that needs it."""
+    """A file in any of the formats. A reader's library is imported only for a file that needs it.
 
-    def __init__(self, content: bytes, name: str) -> None:
+    Without `tags`, a page's inline XBRL is ignored.
+    """
+
+    def __init__(self, content: bytes, name: str, *, tags: bool = True) -> None:
         for start, kind in _OTHER_FORMATS.items():
             if content.startswith(start):
                 raise ValueError(f"{name} is {kind}.")
-        self._content, self._name = content, name
+        self._content, self._name, self._tags = content, name, tags
         self.is_workbook = content.startswith(b"PK\x03\x04")
 
     def tables(self) -> Sequence[RawTable]:
-        """All of them, in order. A workbook's are read only as they are asked for."""
-        if self.is_workbook:
-            return self.workbook()
-        if self.text_format == "markdown":
-            from .markdown import read_markdown
+        """The numbered tables: the first is number 1. A workbook's are read only as they are asked for.
 
-            return read_markdown(self._text)
-        if self.text_format == "page":
-            from .pages import read_page
+        A table that was joined from parts stands at each part's place, as the same object with its first number.
+        One that its page conceals keeps its place, and has no rows.
+        """
+        return self.workbook() if self.is_workbook else self._text_tables
 
-            return read_page(self._text)
-        return [read_delimited(self._text, self._name)]
+    def paragraphs(self) -> list[str]:
+        """A page's prose, which is read only now. The other formats have none."""
+        return self._page.paragraphs() if not self.is_workbook and self.text_format == "page" else []
 
     def workbook(self) -> "Workbook":
         from .workbooks import Workbook
@@ -87,6 +90,22 @@ class TableFile:
         if _MARKDOWN_RULE.search(self._text):
             return "markdown"
         return "page" if _HTML_START.match(self._text) and "<table" in self._text.lower() else "delimited"
+
+    @cached_property
+    def _text_tables(self) -> list[RawTable]:
+        if self.text_format == "markdown":
+            from .markdown import read_markdown
+
+            return read_markdown(self._text)
+        if self.text_format == "page":
+            return self._page.tables()
+        return [replace(read_delimited(self._text, self._name), number=1)]
+
+    @cached_property
+    def _page(self) -> "Page":
+        from .pages import Page
+
+        return Page(self._text, self._tags)
 
     @cached_property
     def _text(self) -> str:
