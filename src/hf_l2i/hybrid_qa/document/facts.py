@@ -1,30 +1,21 @@
 """Facts: the numbers of a table, a text or a question, each with what is known about it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from .quantities import MONTH, Mention, currency_sign, find_quantities, is_year, stated_scale
+from .dating import TableDates, tagged_period
+from .kinds import Kind
+from .periods import Period
+from .quantities import MONTH, Mention, Quantity, currency_sign, find_quantities, is_year, stated_scale
 from .tables import Cell, Row, Table, names_deduction, names_total
+from .tags import Tag
+from .units import TableUnits
 from .words import year_words, years
 
-_PERCENT_COLUMN = re.compile(r"%|\bpercent(?:age)?\b", re.IGNORECASE)
-_PERCENT_ROW = re.compile(r"\(%\)|(?<![\d\s])\s?%|^%|\bpercent(?:age)? of\b|\(percent", re.IGNORECASE)
-_EXCEPTION = re.compile(r"\b(?:except|excluding|other than)\b.*", re.IGNORECASE)
-_PER_UNIT = re.compile(
-    r"\bper[ -](?:\w+ ){0,2}(?:share|unit)\b|/share\b|\bEPS\b|\b(?:exercise|share) price", re.IGNORECASE
-)
-_SHARE_COUNT = re.compile(r"\bshares\b", re.IGNORECASE)
-_NUMBER_OF_SHARES = re.compile(r"\b(?:number of|weighted)\b.*\bshares\b|\bshares (?:outstanding|used)", re.IGNORECASE)
-_SHARES_IN = re.compile(
-    r"(?<!per[ -])\bshares?(?: amounts| data| counts?)?,?(?: which)?(?: are)?(?: \w+ed)? in (?:thousands|millions)",
-    re.IGNORECASE,
-)
-_EXCEPT_SHARES = re.compile(r"\bexcept\b.*(?<!per[ -])(?<!per common )\bshares?\b", re.IGNORECASE)
-# "VAT 20%" heads amounts.
-_STATED_RATE = re.compile(r"\b\d\d?(?:\.\d+)?%")
 _EITHER_SIGN = re.compile(
     r"\((?:loss|expense|benefit|income|used|deficit|decrease|increase|cost|credit|charge|liabilit)"
     r"|\b(?:profit|earnings|gains?|change|ebit(?:da)?|cash flows?|margin|results?|balance|surplus)\b"
@@ -39,7 +30,10 @@ _DERIVED_COLUMN = re.compile(r"\b(?:variance|change|difference)\b", re.IGNORECAS
 
 @dataclass(frozen=True)
 class Fact:
-    """One number. Its `id` is stable in the whole document: "r3c1", "p0:57" (paragraph, offset) or "q:12"."""
+    """One number. Its `id` is stable in the whole document: "r3c1", "t12r3c1", "p0:57" or "q:12".
+
+    "t12" is the table's number, and "p0:57" a paragraph and an offset. `period` is only a year; `dates` says more.
+    """
 
     id: str
     source: Literal["table", "text", "question"]
@@ -60,6 +54,11 @@ class Fact:
     currency: str = ""
     # True for a percentage written as points or basis points.
     in_points: bool = False
+    kind: Kind = ""
+    # For a cell. `table` is its table's number, or 0 in a document of one table.
+    dates: Period | None = field(default=None, compare=False)
+    tag: Tag | None = field(default=None, compare=False, repr=False)
+    table: int = 0
 
     def __hash__(self) -> int:
         return hash(self.id)
@@ -115,39 +114,45 @@ class Fact:
         return self.scale not in ("", "percent") or bool(self.currency)
 
 
-def table_facts(table: Table, default_scale: str) -> list[Fact]:
-    """The numeric cells, row by row. `default_scale` applies where the table states none."""
-    table_scale = next(filter(None, (_amounts_scale(note.text) for note in table.notes)), default_scale)
+def table_facts(table: Table, default_scale: str = "", number: int = 0, title: str = "") -> list[Fact]:
+    """The numeric cells, row by row.
+
+    Args:
+        default_scale: Applies where neither the table nor its `title` states one.
+        number: Becomes each fact's `table` and, unless it is 0, the start of its id.
+    """
+    units, dates = TableUnits(table, title, default_scale), TableDates(table, title)
+    blocks = {id(row.headers): row.headers for row in table.rows}
+    measures = {key: list(map(_measure, block)) for key, block in blocks.items()}
+    header_years = {key: [_latest_year(reversed(path)) for path in block] for key, block in blocks.items()}
+    prefix = f"t{number}" if number else ""
     facts = []
     for row in table.rows:
-        shares = _shares_scale(row, table.notes)
-        quantities = [(cell, quantity) for cell in row.cells[1:] if (quantity := cell.quantity)]
-        # A column of changes may have any sign, so each measure is judged apart.
-        positive = {_measure(row.headers[cell.column]) for cell, quantity in quantities if quantity.value > 0}
-        negative = {_measure(row.headers[cell.column]) for cell, quantity in quantities if quantity.value < 0}
-        costs = set() if _EITHER_SIGN.search(row.label) else negative - positive
-        for cell, quantity in quantities:
-            header = [above.text for above in reversed(row.headers[cell.column])]
-            sections = [above.text for above in reversed(row.sections)]
-            dates = next(filter(None, map(years, [*header, row.label, *sections])), [])
-            scale = quantity.scale or _cell_scale(
-                cell.text, quantity.currency, row.label, header, sections, table_scale
-            )
-            if shares is not None and not (quantity.scale or scale == "percent" or quantity.currency):
-                scale = shares
+        if not (cells := [(cell, quantity) for cell in row.cells[1:] if (quantity := cell.quantity)]):
+            continue
+        measure, header_year, periods = measures[id(row.headers)], header_years[id(row.headers)], dates.of_row(row)
+        costs = _measures_of_costs(row, cells, measure)
+        is_dated_above = all(header_year[cell.column] for cell, _ in cells)
+        row_year = None if is_dated_above else _latest_year([row.cells[0], *reversed(row.sections)])
+        for (cell, quantity), unit in zip(cells, units.of_row(row, cells), strict=True):
+            period, year = periods[cell.column]
             facts.append(
                 Fact(
-                    id=cell.id,
+                    id=f"{prefix}r{cell.row}c{cell.column}",
                     source="table",
                     text=cell.text,
                     value=quantity.value,
-                    scale=scale,
-                    period=max(dates, default=None),
+                    scale=unit.scale,
+                    period=header_year[cell.column] or row_year or year,
                     row=row,
                     column=cell.column,
-                    negated=quantity.scale != "percent" and _measure(row.headers[cell.column]) in costs,
+                    negated=quantity.scale != "percent" and measure[cell.column] in costs,
                     currency=quantity.currency,
                     in_points=quantity.in_points,
+                    kind=unit.kind,
+                    dates=tagged_period(cell.tag, period) if cell.tag else period,
+                    tag=cell.tag,
+                    table=number,
                 )
             )
     return _with_empty_costs(facts)
@@ -192,8 +197,23 @@ def question_facts(question: str) -> list[Fact]:
     ]
 
 
+def _latest_year(cells: Iterable[Cell]) -> int | None:
+    """Of the first cell that names any."""
+    return max(next(filter(None, (years(cell.text) for cell in cells)), []), default=None)
+
+
+def _measures_of_costs(row: Row, cells: list[tuple[Cell, Quantity]], measures: list[str]) -> set[str]:
+    """Those under which a row is all negative. A column of changes may have any sign, so each is judged apart."""
+    negative = {measures[cell.column] for cell, quantity in cells if quantity.value < 0}
+    if not negative or _EITHER_SIGN.search(row.label):
+        return set()
+    return negative - {measures[cell.column] for cell, quantity in cells if quantity.value > 0}
+
+
 def _with_empty_costs(facts: list[Fact]) -> list[Fact]:
     """A cost that is all dashes has the sign that the table gives its other costs."""
+    if all(fact.value for fact in facts) or not any(fact.negated for fact in facts):
+        return facts
     costs = [fact for fact in facts if fact.scale != "percent" and names_deduction(fact.row_label)]
     stated = {fact.row_index: fact.negated for fact in reversed(costs) if fact.value}
     if 2 * sum(stated.values()) <= len(stated):
@@ -212,37 +232,6 @@ def _measure(header_path: tuple[Cell, ...]) -> str:
     if re.fullmatch(MONTH, innermost, re.IGNORECASE):
         return "month"
     return _DATE_WORDS.sub("", _DATE_WORDS.sub(" ", innermost)).lower()
-
-
-def _amounts_scale(note: str) -> str:
-    return stated_scale(_SHARES_IN.sub("", note)) or stated_scale(note)
-
-
-def _shares_scale(row: Row, notes: tuple[Cell, ...]) -> str | None:
-    """For a number of shares, the scale that a unit line sets apart for it, if one does."""
-    names = [row.label, *(cell.text for cell in row.sections[-1:] if len(row.label.split()) <= 3)]
-    if not any(map(_NUMBER_OF_SHARES.search, names)) or any(map(stated_scale, names)):
-        return None
-    for line in (*notes, *(cell for path in row.headers for cell in path)):
-        if match := _SHARES_IN.search(line.text):
-            return stated_scale(match[0])
-        if stated_scale(line.text) and _EXCEPT_SHARES.search(line.text):
-            return ""
-    return None
-
-
-def _cell_scale(text: str, currency: str, label: str, header: list[str], sections: list[str], table_scale: str) -> str:
-    header = [_STATED_RATE.sub("", _EXCEPTION.sub("", line)) for line in header]
-    if not currency and (_PERCENT_ROW.search(label) or any(map(_PERCENT_COLUMN.search, header[-2:] + header[:1]))):
-        return "percent"
-    if own_scale := stated_scale(label):
-        return own_scale
-    # Nothing marks the end of a per-share section, so its heading reaches only figures that look the part.
-    is_small = "," not in text and ("." in text or not re.search(r"\d{3}", text))
-    context = [label, *header[:1], *(_EXCEPTION.sub("", line) for line in sections[:1] if is_small)]
-    if any(map(_PER_UNIT.search, context)) and not _SHARE_COUNT.search(label):
-        return ""
-    return next(filter(None, map(_amounts_scale, [*header, *sections])), table_scale)
 
 
 def _period(sentence: str, mention: Mention, mentions: list[Mention]) -> int | None:

@@ -1,0 +1,164 @@
+"""Dates a table's cells, from their tags, headers, row labels and sections, and from the table's title."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+from .period_phrases import Parts, Style, find_phrases, style_of
+from .periods import Period, period_from
+from .quantities import is_year
+from .tables import Cell, Row, Table
+from .tags import Tag
+
+_COUNTED = re.compile(r"(?:year|quarter|month|period)s?", re.IGNORECASE)
+# "Notes due 2030" and "Within 12 months" say when something will be paid, not when it was measured.
+_NOT_MEASURED = re.compile(
+    r"\b(?:due|matur\w+|expir\w+|within|than|over|after|next|beyond|through|thereafter)(?: in| on)? $", re.IGNORECASE
+)
+_SHORT_TEXT = 24
+# Stands for a text that names several periods, as a column of changes does.
+_SEVERAL: Parts = {"compared": True}
+
+
+class TableDates:
+    """Each header path, label and section is read once, however many cells it dates."""
+
+    def __init__(self, table: Table, title: str) -> None:
+        blocks = {id(row.headers): row.headers for row in table.rows}
+        headers = {cell.text: None for block in blocks.values() for path in block for cell in path}
+        self._style = style_of([*headers, *(row.label for row in table.rows if row.label[:1].isdigit())])
+        self._corners = {note.row: note.text for note in table.notes}
+        self._caption = _caption([*(note.text for note in table.notes), title], self._style)
+        self._columns = {key: list(map(self._of_path, block)) for key, block in blocks.items()}
+        self._known: dict[tuple[object, ...], list[tuple[Period | None, int | None]]] = {}
+
+    def of_row(self, row: Row) -> list[tuple[Period | None, int | None]]:
+        """For each column its period, and the year that its own header, label or section states."""
+        label = _stated(row.label, self._style)
+        section = _merged(_stated(cell.text, self._style) for cell in reversed(row.sections))
+        key = (id(row.headers), *label.items(), None, *section.items())
+        if key not in self._known:
+            self._known[key] = [self._dated(column, label, section) for column in self._columns[id(row.headers)]]
+        return self._known[key]
+
+    def _of_path(self, path: tuple[Cell, ...]) -> Parts:
+        return _merged(_stated(self._with_corner(cell), self._style) for cell in reversed(path))
+
+    def _with_corner(self, cell: Cell) -> str:
+        """A header of "Year, 0, 1, 2" numbers its years."""
+        corner = self._corners.get(cell.row, "")
+        return f"{corner.rstrip('sS')} {cell.text}" if cell.text.isdigit() and _COUNTED.fullmatch(corner) else cell.text
+
+    def _dated(self, column: Parts, label: Parts, section: Parts) -> tuple[Period | None, int | None]:
+        if _has_year(column):
+            # Under "2024", a row "March" or "First quarter" is a part of that year.
+            narrower = [own for own in (label, section) if _is_part_of_year(own) and "month" not in column]
+            lengths = [own for own in (section,) if own.get("months") and not _has_year(own)]
+            own = _merged([*narrower, column, *lengths])
+        else:
+            own = _merged([column, *(parts for parts in (label, section) if _is_dated(parts) or parts is section)])
+        if "compared" in own:
+            return None, None
+        # A column that names no period, beside others that do, holds notes or changes.
+        is_aside = not _is_dated(own) and any(map(_has_year, (p for block in self._columns.values() for p in block)))
+        parts = {} if is_aside else _merged([own, self._caption])
+        if not _is_dated(parts):
+            return None, None
+        return period_from(parts), own.get("year") or own.get("fiscal_year")
+
+
+def tagged_period(tag: Tag, shown: Period | None) -> Period:
+    """A tag's dates, under the name that the table gives them.
+
+    An opening or closing balance keeps its column's period, as that is what it is asked for by.
+    """
+    return _tagged_period(Period.between(tag.start, tag.end), shown)
+
+
+@lru_cache(maxsize=4096)
+def _tagged_period(tagged: Period, shown: Period | None) -> Period:
+    if shown is None or not shown.named_year:
+        return tagged
+    if not tagged.months and (shown.year != tagged.year or (shown.months and (shown.month or shown.number))):
+        return shown
+    if shown.month:
+        return replace(tagged, fiscal_year=shown.fiscal_year)
+    is_renamed = shown.named_year != tagged.named_year and abs(shown.named_year - (tagged.year or 0)) <= 1
+    return replace(
+        tagged,
+        fiscal_year=shown.named_year if is_renamed else shown.fiscal_year,
+        number=shown.number if shown.months == tagged.months else None,
+    )
+
+
+@lru_cache(maxsize=8192)
+def _stated(text: str, style: Style) -> Parts:
+    """What a header or a label says of its period, among any other words."""
+    parts: Parts = {}
+    for phrase in find_phrases(text, style):
+        if _NOT_MEASURED.search(text[max(0, phrase.start - 16) : phrase.start]):
+            continue
+        # Among many words, a distant year dates a law or a bond.
+        if len(text) > _SHORT_TEXT and phrase.parts.keys() == {"year"} and not is_year(str(phrase.parts["year"])):
+            continue
+        if any(parts[name] != phrase.parts[name] for name in parts.keys() & phrase.parts.keys() - {"months"}):
+            return _SEVERAL
+        parts = _merged([parts, phrase.parts])
+    return parts
+
+
+def _caption(lines: list[str], style: Style) -> Parts:
+    """What titles say of all the columns. "Years ended June 30, 2024 and 2023" says all but the year."""
+    stated: dict[str, set[object]] = {}
+    for line in lines:
+        for phrase in find_phrases(line, style):
+            for name, value in phrase.parts.items():
+                stated.setdefault(name, set()).add(value)
+        if re.search(r"\b(?:three|six) and (?:six|nine)\b", line, re.IGNORECASE):
+            stated.setdefault("months", set()).add(3)
+    parts = {name: next(iter(values)) for name, values in stated.items() if len(values) == 1 and name != "compared"}
+    if len(stated.get("month", ())) > 1 or len(stated.get("day", ())) > 1:
+        return {name: value for name, value in parts.items() if name in ("months", "weeks")}
+    return parts
+
+
+def _merged(levels: Iterable[Parts]) -> Parts:
+    """The innermost level comes first, and the others fill in what it leaves out."""
+    inner: Parts = {}
+    for outer in levels:
+        lengths = inner.get("months"), outer.get("months")
+        if lengths[0] == 12 and lengths[1] and "number" in outer:
+            inner, outer = outer, inner
+        is_other_span = (None not in lengths and lengths[0] != lengths[1]) or (
+            "month" in inner
+            and "month" in outer
+            and (inner["month"], inner.get("day")) != (outer["month"], outer.get("day"))
+        )
+        if is_other_span and "month" in inner and "day" in inner and "months" not in inner and not _has_year(outer):
+            # The years of "52 weeks ended December 28" end on other days too.
+            outer = {name: value for name, value in outer.items() if name in ("months", "weeks")}
+        elif is_other_span:
+            # A part takes only the name of the year that it is in.
+            name = "year" if outer.get("month", 12) == 12 and "fiscal_year" not in outer else "fiscal_year"
+            year = outer.get("fiscal_year") or outer.get("year")
+            outer = {name: year} if year and not _has_year(inner) else {}
+        elif _has_year(inner) and "month" not in inner and _has_year(outer):
+            outer = {name: value for name, value in outer.items() if name != "fiscal_year"}
+            if "fiscal_year" in inner and outer.get("year") not in (inner["fiscal_year"], inner["fiscal_year"] + 1):
+                outer.pop("year", None)
+        inner = outer | inner
+    return inner
+
+
+def _has_year(parts: Parts) -> bool:
+    return "year" in parts or "fiscal_year" in parts
+
+
+def _is_dated(parts: Parts) -> bool:
+    return _has_year(parts) or "month" in parts or "number" in parts or parts.get("basis") in ("YTD", "TTM")
+
+
+def _is_part_of_year(parts: Parts) -> bool:
+    is_month = "month" in parts and ("day" not in parts or bool(parts.get("months")))
+    return not _has_year(parts) and (is_month or (parts.get("months") in (3, 6) and "number" in parts))

@@ -1,0 +1,85 @@
+"""What a label or a header says that its figures are: shares, amounts per share, counts or rates."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Kind = Literal["money", "per share", "shares", "count", "rate", ""]
+
+# The patterns read text in lower case.
+_HINT = re.compile(
+    r"share|per|price|outstanding|ps\b|number|no\.|#|count|dilut|denominator|rat[ei]|\((?:x|times|units)\)|fte"
+)
+_EXCEPTION = re.compile(r"\b(?:except|other than)\b.*")
+_PER_SHARE = re.compile(
+    r"\bper[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads)\b|/ ?share\b|\b[ed]ps\b|\b(?:exercise|share) price"
+    r"|\bper (?:[\w-]+ ){0,4}shares\b"
+)
+# "Dividends ($1.20 per share)" and "Profit used for earnings per share" are whole amounts.
+_PER_SHARE_ASIDE = re.compile(
+    r"(?:[$€£] ?[\d.]+|\d ?(?:¢|p|cents?|pence))\)? per\b|[$€£] ?[\d.]+ (?:par|stated)|par value\b.*\d"
+    r"|per share\W{1,4}(?:of )?[$€£] ?\d|^numerator"
+    r"|\b(?:income|earnings|profits?|loss)\b.*\b(?:used (?:in|for|to)|purposes? of|for (?:basic|diluted)|numerator)\b"
+    r".*(?:per|eps)"
+)
+_SHARES = re.compile(
+    r"\b(?:number of|no\. of|weighted|average|basic|diluted)\b.*\b(?:shares|common stock outstanding)\b"
+    r"|\bshares\b(?: of [\w ]{1,20})?[\s,:–—-]*\(?(?:outstanding|used|in issue|basic|diluted|for (?:basic|diluted))"
+    r"|\(in shares\)|\(shares\)|\bshare count|\boutstanding (?:\w+ )?shares|^denominator|^shares\W*(?:\(.*\))?$"
+    r"|\b(?:number|no\.) of (?:[\w-]+ ){0,3}(?:options|awards|warrants|rights|securities|[rp]sus|stock units)\b"
+    r"|\bweighted[ -]average (?:[\w-]+ ){0,3}outstanding"
+)
+# A line of equity says how many shares there are, and holds their value.
+_SHARES_ASIDE = re.compile(
+    r"\d(?: million| billion)? (?:\w+ ){0,2}shares|\b(?:par value|at cost|authori[sz]ed\b.*\d)|\b(?:price|value|cost)\b"
+    r"|^(?:net )?(?:income|loss|earnings|profit)\b.*\b(?:attributable|allocated|available)\b(?!.*\bper\b)"
+)
+_COUNT = re.compile(
+    r"^(?:[\w-]+ ){0,2}(?:number|no\.|#) of\b"
+    r"|\b(?:head ?count|ftes?)\b(?! (?:cost|expense|basis|adjust|related))(?![)-])"
+    r"|\w count\b|\((?:number|no\.|#|units|count)\)"
+)
+_RATE = re.compile(
+    r"^(?:(?!at |of |in |on |from )[\w/-]+ ){0,3}(?:ratio|(?:tax|growth|discount|exchange|churn|occupancy) rate)\W*$"
+    r"|\((?:x|times)\)"
+)
+_COUNTED_THINGS = re.compile(
+    r"(?:(?:total|average|active|new|open|(?:full|part)[ -]time|permanent|retail) ){0,2}"
+    r"(?:employees|people|stores|shops|outlets|restaurants|branches|locations|sites|offices|hotels|rooms|clinics"
+    r"|warehouses|customers|clients|members|subscribers|users|units (?:sold|shipped|produced)|full[ -]time equivalents)"
+    r"(?: open(?:ed)?| closed)?(?:,? \(?(?:at|end of|year[ -]end|period[ -]end)\b.*)?"
+)
+
+
+@lru_cache(maxsize=8192)
+def named_kind(text: str) -> Kind:
+    """The kind is empty where the words do not tell."""
+    text = text.lower()
+    if not _HINT.search(text):
+        return ""
+    text = _EXCEPTION.sub("", text)
+    per_share, shares = _PER_SHARE.search(text), _SHARES.search(text)
+    if per_share and not shares:
+        shares = re.search(r"\bshares\b.* (?:in|from|for) ", text[: per_share.start()])
+    if shares and not _SHARES_ASIDE.search(text) and not (per_share and per_share[0].endswith("shares")):
+        return "shares"
+    if per_share:
+        return "money" if _PER_SHARE_ASIDE.search(text) else "per share"
+    if _COUNT.search(text) and not shares:
+        return "count"
+    return "rate" if _RATE.search(text) else ""
+
+
+def names_countable(label: str) -> bool:
+    """Whether a label is only the name of things that are counted. "Stores" may yet be a line of revenue."""
+    return _COUNTED_THINGS.fullmatch(label.lower()) is not None
+
+
+def tagged_kind(unit: str) -> Kind:
+    """The kind of an XBRL unit."""
+    if "/" in unit:
+        return "per share" if unit.lower().endswith("/shares") else ""
+    if len(unit) == 3 and unit.isupper():
+        return "money"
+    kinds: dict[str, Kind] = {"shares": "shares", "pure": "rate", "number": "rate", "rate": "rate", "": ""}
+    return kinds.get(unit.lower(), "count")
