@@ -47,10 +47,11 @@ def word_attention(model: Any, tokenizer: PreTrainedTokenizerBase, sentence: str
         raise ValueError("The sentence has no words.")
     membership = (np.array(owners)[:, None] == np.array([*read, len(words)])).astype(np.float32)
     averaging = membership[:, :-1] / membership[:, :-1].sum(axis=0)
+    inputs = {name: tensor.to(model.device) for name, tensor in pad([window], tokenizer.pad_token_id or 0).items()}
     with evaluating(model):
-        attentions = model(**pad([window], tokenizer.pad_token_id or 0), output_attentions=True).attentions
+        attentions = model(**inputs, output_attentions=True).attentions
     layers = {
-        number: averaging.T @ weights[0].float().numpy() @ membership
+        number: averaging.T @ weights[0].float().cpu().numpy() @ membership
         for number, weights in list(enumerate(attentions, 1))[-config.last_layers :]
     }
     finding = find(model, tokenizer, [sentence])[0]

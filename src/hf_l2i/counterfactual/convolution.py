@@ -29,12 +29,12 @@ class MaskedBatchNorm(nn.BatchNorm2d):
         variance = (centred.square() * mask).sum(dim=(0, 2, 3)) / cells
         deviation = (variance + self.eps).sqrt()
         with torch.no_grad():
-            self.running_mean.lerp_(mean, self.momentum or 0.0)
-            self.running_var.lerp_(variance, self.momentum or 0.0)
-            running_deviation = (self.running_var + self.eps).sqrt()
+            self.running_mean.lerp_(mean.to(self.running_mean.dtype), self.momentum or 0.0)
+            self.running_var.lerp_(variance.to(self.running_var.dtype), self.momentum or 0.0)
+            running_deviation = (self.running_var.float() + self.eps).sqrt()
             stretch, shift = deviation / running_deviation, (mean - self.running_mean) / running_deviation
         scale, offset = self.weight * stretch / deviation, self.weight * shift + self.bias
-        return centred * scale[:, None, None] + offset[:, None, None]
+        return (centred * scale[:, None, None] + offset[:, None, None]).to(self.weight.dtype)
 
 
 class ConvolutionalBlock(nn.Module):

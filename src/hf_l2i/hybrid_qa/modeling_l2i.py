@@ -18,7 +18,7 @@ from .parsers.neural.decoder import CLUES, Memory, ProgramDecoder
 from .parsers.neural.features import MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
 from .parsers.tagop.tagop_heads import Reading, TagLogit, TagOp, contrastive_loss
 
-# The cosine between two word embeddings at which they begin to count as akin, and at which they count in full.
+# The cosine between two word embeddings at which they begin to count as similar, and at which they count in full.
 _UNRELATED, _ALIKE = 0.28, 0.65
 
 
@@ -61,7 +61,7 @@ class L2IForHybridQA(PortableModel):
 
     def _add_program_heads(self, config: L2IConfig) -> None:
         size = config.head_size
-        # One more, for how akin a word is to the other side's.
+        # One more, for how similar a word is to the other side's.
         self.token_features = nn.Linear(TOKEN_FEATURES + 1, self.get_input_embeddings().embedding_dim, bias=False)
         self.projection = nn.Sequential(nn.Linear(config.encoder_config.hidden_size, size), nn.LayerNorm(size))
         self.assumption_tagger = nn.Linear(size, 1)
@@ -112,23 +112,24 @@ class L2IForHybridQA(PortableModel):
         assumption_mask: torch.Tensor | None = None,
     ) -> Memory:
         """Read the input once. Without `assumption_mask`, the tagger's own guess feeds the matching block."""
+        embeddings = self.get_input_embeddings()(input_ids)
+        # `self.dtype` fails in the copies that `nn.DataParallel` makes, which list no parameters.
         token_features, fact_features, fact_links = (
-            x.to(self.dtype) for x in (token_features, fact_features, fact_links)
+            x.to(embeddings.dtype) for x in (token_features, fact_features, fact_links)
         )
         present = attention_mask.bool()
         in_question = token_features[..., Role.QUESTION] > 0
-        embeddings = self.get_input_embeddings()(input_ids)
         matches = fact_links[:, :, POOLED_LINKS:]
         matched = (matches > 0).to(matches.dtype)
-        akin = _kinship(embeddings, token_features[..., MEANINGFUL], in_question).to(matches.dtype)
-        closest = torch.maximum(akin.amax(dim=1), akin.amax(dim=2))
+        similarity = word_similarity(embeddings, token_features[..., MEANINGFUL], in_question).to(matches.dtype)
+        closest = torch.maximum(similarity.amax(dim=1), similarity.amax(dim=2))
         token_features = torch.cat([token_features, closest[..., None]], dim=-1)
         labels = fact_links[:, :, ROW:POOLED_LINKS].sum(dim=2)
-        matches = torch.cat([matches, (labels @ akin)[:, :, None]], dim=2)
-        matched = torch.cat([matched, ((labels > 0).to(akin.dtype) @ akin).clamp(max=1)[:, :, None]], dim=2)
+        matches = torch.cat([matches, (labels @ similarity)[:, :, None]], dim=2)
+        matched = torch.cat([matched, ((labels > 0).to(similarity.dtype) @ similarity).clamp(max=1)[:, :, None]], dim=2)
         inputs = {"inputs_embeds": embeddings + self.token_features(token_features)}
         inputs |= self._token_types(token_features[..., Role.NOTE : len(Role)].sum(dim=-1) > 0)
-        encoded = self.encoder(attention_mask=attention_mask, output_hidden_states=True, **inputs)
+        encoded = self._run_encoder(attention_mask=attention_mask, output_hidden_states=True, **inputs)
         # The lower layers still know which word a token is, and single words decide the operators.
         lower = encoded.hidden_states[:-1]
         tokens = self.projection(encoded.last_hidden_state + 2 * sum(lower) / len(lower))
@@ -220,7 +221,15 @@ class L2IForHybridQA(PortableModel):
     def _states(self, input_ids: torch.Tensor, attention_mask: torch.Tensor, roles: torch.Tensor) -> torch.Tensor:
         """The paper's H (equation 2)."""
         types = self._token_types(roles > Role.QUESTION)
-        return self.encoder(input_ids=input_ids, attention_mask=attention_mask, **types).last_hidden_state
+        return self._run_encoder(input_ids=input_ids, attention_mask=attention_mask, **types).last_hidden_state
+
+    def _run_encoder(self, **inputs: Any) -> Any:
+        encoded = self.encoder(**inputs)
+        if self.training and (pooled := encoded.get("pooler_output")) is not None:
+            # Nothing reads the pooler, but distributed training waits for a gradient for every weight.
+            # Removing or freezing it would make saved weights and optimiser states unfit.
+            encoded.last_hidden_state = encoded.last_hidden_state + 0 * pooled.mean()
+        return encoded
 
     def _token_types(self, in_context: torch.Tensor) -> dict[str, torch.Tensor]:
         has_types = getattr(self.config.encoder_config, "type_vocab_size", 0) > 1
@@ -233,8 +242,9 @@ def _given(*tensors: torch.Tensor | None) -> Any:
     return tensors
 
 
-def _kinship(embeddings: torch.Tensor, meaningful: torch.Tensor, in_question: torch.Tensor) -> torch.Tensor:
+def word_similarity(embeddings: torch.Tensor, meaningful: torch.Tensor, in_question: torch.Tensor) -> torch.Tensor:
     """[batch, labels' tokens, question's tokens], from 0 to 1. It reaches synonyms that training never showed."""
-    directions = functional.normalize(embeddings.detach(), dim=-1) * meaningful[..., None]
+    # In half precision, a padding embedding of zeros would be normalised to NaN.
+    directions = functional.normalize(embeddings.detach().float(), dim=-1) * meaningful[..., None]
     cosines = (directions * ~in_question[..., None]) @ (directions * in_question[..., None]).transpose(1, 2)
     return ((cosines - _UNRELATED) / (_ALIKE - _UNRELATED)).clamp(0, 1)

@@ -68,6 +68,15 @@ class PortableModel(PreTrainedModel):
     def resize_token_embeddings(self, *args: Any, **kwargs: Any) -> nn.Embedding:
         return self.encoder.resize_token_embeddings(*args, **kwargs)
 
+    def _replicate_for_data_parallel(self) -> Any:
+        # transformers adds the hooks that collect layers' outputs at a model's first call. `nn.DataParallel`'s copies
+        # share their hooks, so each copy would add them again, and every layer would be collected several times.
+        from transformers.utils.output_capturing import maybe_install_capturing_hooks
+
+        if self.encoder.can_record_outputs:
+            maybe_install_capturing_hooks(self.encoder)
+        return super()._replicate_for_data_parallel()
+
     def _write_card(self, readme: Path) -> None:
         found = readme.read_text(encoding="utf-8", errors="replace") if readme.exists() else None
         if card := card_to_write(self, self.config, self._card, found):

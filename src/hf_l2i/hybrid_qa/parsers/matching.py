@@ -23,14 +23,16 @@ class MultiHead(nn.Module):
 
     def forward(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         """Among `states` [batch, tokens, size], where `mask` [batch, tokens, tokens] allows."""
-        query, key, value = map(self._by_head, (self.query(states), *self.key_value(states).chunk(2, dim=-1)))
-        return self._joined(states, functional.scaled_dot_product_attention(query, key, value, mask[:, None]))
+        return self._attend(states, states, mask)
 
     def consult(self, states: torch.Tensor, tokens: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         """From a few `states` to many `tokens`, where `mask` [batch, states or 1, tokens] allows.
 
         It is the same attention, but the key and value weights are applied on the states' side, which is cheaper.
         """
+        if type(self.key_value) is not nn.Linear:
+            # The layer is wrapped, as by a PEFT adapter, so its weight is not all that it applies.
+            return self._attend(states, tokens, mask)
         keys, values = self.key_value.weight.unflatten(0, (2, self.heads, -1))
         queries = self._by_head(self.query(states)) @ keys / keys.shape[1] ** 0.5
         scores = (queries.flatten(1, 2) @ tokens.transpose(1, 2)).unflatten(1, (self.heads, -1))
@@ -38,6 +40,10 @@ class MultiHead(nn.Module):
         mixed = (weights.flatten(1, 2) @ tokens).unflatten(1, (self.heads, -1))
         # The keys' bias would move all of a state's scores alike.
         return self._joined(states, mixed @ values.transpose(1, 2) + self.key_value.bias.view(2, self.heads, 1, -1)[1])
+
+    def _attend(self, states: torch.Tensor, tokens: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        query, key, value = map(self._by_head, (self.query(states), *self.key_value(tokens).chunk(2, dim=-1)))
+        return self._joined(states, functional.scaled_dot_product_attention(query, key, value, mask[:, None]))
 
     def _by_head(self, states: torch.Tensor) -> torch.Tensor:
         return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)
