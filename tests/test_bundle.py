@@ -1,11 +1,14 @@
+import json
+import re
 import shutil
 
 import pytest
 import torch
+from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
 
 import hf_l2i
-from hf_l2i.checkpoints.bundle import pack, unpack
+from hf_l2i.checkpoints.bundle import BUNDLED, pack, unpack, unpack_settings
 
 
 def test_stores_only_what_changed_and_restores_it(tiny_model, processor, tiny_encoder, tmp_path):
@@ -46,3 +49,25 @@ def test_a_changed_base_encoder_is_refused(tiny_model, processor, tiny_encoder, 
     save_file(weights | {"embeddings.LayerNorm.bias": torch.ones(32)}, base / "model.safetensors")
     with pytest.raises(ValueError, match="differs from the one"):
         unpack(tmp_path / "bundle", hf_l2i.L2IForHybridQA)
+
+
+def test_a_later_commit_of_the_base_encoder_changes_nothing(tiny_model, processor, tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+
+    def commit(name):
+        (tmp_path / "models--me--base/refs").mkdir(parents=True, exist_ok=True)
+        (tmp_path / "models--me--base/refs/main").write_text(name)
+        return shutil.copytree(tiny_encoder, tmp_path / "models--me--base/snapshots" / name)
+
+    commit("a" * 40)
+    pack(tiny_model, processor, "me/base", tmp_path / "bundle")
+    later = commit("b" * 40)
+    (later / "tokenizer.json").write_text((later / "tokenizer.json").read_text().replace("kayaks", "canoes"))
+    for load in (unpack, unpack_settings):
+        assert "kayaks" in load(tmp_path / "bundle", hf_l2i.L2IForHybridQA)[1].tokenizer.get_vocab()
+
+
+@pytest.mark.parametrize("task", ["hypothetical-qa", "counterfactual-detection"])
+def test_a_bundled_model_names_its_base_encoders_commit(task):
+    assert re.fullmatch("[0-9a-f]{40}", json.loads((BUNDLED / task / "bundle.json").read_text())["revision"])

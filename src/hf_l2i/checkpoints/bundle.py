@@ -1,4 +1,4 @@
-"""A bundled model: what training changed, kept small, to be merged with its base encoder from the Hub.
+"""A bundled model: what training changed, kept small, to be merged with one commit of its base encoder from the Hub.
 
 A bundle is a folder of `config.json`, `bundle.json` and `changes.safetensors`. A matrix of the encoder is stored as its
 difference from the base: two half-precision factors after LoRA, or else 8 bits a weight with a scale for each row.
@@ -17,7 +17,7 @@ from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase, in
 from hf_l2i.files import replacing
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 
-from .encoders import cached_first, fetching, load_tokenizer
+from .encoders import cached_first, commit_of, fetching, load_tokenizer
 
 # Holds one bundle for each pipeline, under its name.
 BUNDLED = Path(__file__).parent.parent / "bundled"
@@ -25,7 +25,8 @@ _SCALE, _FACTOR = ":scale", ":factor"
 
 
 def pack(model: PreTrainedModel, preprocessor: Any, base_encoder: str, folder: Path, lora_rank: int = 0) -> None:
-    base, tokenizer = _base(base_encoder)
+    revision = commit_of(base_encoder)
+    base, tokenizer = _base(base_encoder, revision)
     stored: dict[str, torch.Tensor] = {}
     for name, tensor in model.state_dict().items():
         if name in base and torch.equal(tensor, base[name]):
@@ -35,7 +36,11 @@ def pack(model: PreTrainedModel, preprocessor: Any, base_encoder: str, folder: P
             stored |= _factored(name, difference, lora_rank) or _quantised(name, difference)
         else:
             stored[name] = (tensor.half() if tensor.ndim > 1 else tensor).contiguous()
-    manifest: dict[str, Any] = {"base_encoder": base_encoder, "fingerprint": _fingerprint(base, tokenizer)}
+    manifest: dict[str, Any] = {
+        "base_encoder": base_encoder,
+        "revision": revision,
+        "fingerprint": _fingerprint(base, tokenizer),
+    }
     if isinstance(preprocessor, L2IProcessor):
         manifest["processor"] = {"max_length": preprocessor.max_length, "max_text_length": preprocessor.max_text_length}
     with replacing(folder) as draft:
@@ -48,7 +53,7 @@ def pack(model: PreTrainedModel, preprocessor: Any, base_encoder: str, folder: P
 def unpack(folder: Path, model_class: Any) -> tuple[Any, Any]:
     """The model, and its processor or tokenizer."""
     manifest = json.loads((folder / "bundle.json").read_text())
-    weights, tokenizer = _base(manifest["base_encoder"])
+    weights, tokenizer = _base(manifest["base_encoder"], manifest.get("revision"))
     if _fingerprint(weights, tokenizer) != manifest["fingerprint"]:
         raise ValueError(
             f"The encoder {manifest['base_encoder']} differs from the one that the bundled model was trained on; "
@@ -72,7 +77,7 @@ def unpack_settings(folder: Path, model_class: Any) -> tuple[Any, Any]:
     """The configuration, and the processor or tokenizer, without any weights."""
     manifest = json.loads((folder / "bundle.json").read_text())
     with fetching(manifest["base_encoder"]):
-        tokenizer = load_tokenizer(manifest["base_encoder"])
+        tokenizer = load_tokenizer(manifest["base_encoder"], manifest.get("revision"))
     return model_class.config_class.from_pretrained(folder), _preprocessor(manifest, tokenizer)
 
 
@@ -97,11 +102,13 @@ def _quantised(name: str, difference: torch.Tensor) -> dict[str, torch.Tensor]:
     return {name: (difference / scale).round().to(torch.int8), name + _SCALE: scale}
 
 
-def _base(name: str) -> tuple[dict[str, torch.Tensor], PreTrainedTokenizerBase]:
+def _base(name: str, revision: str | None) -> tuple[dict[str, torch.Tensor], PreTrainedTokenizerBase]:
     """The base encoder's tensors, under their names in the model, and its tokenizer."""
     with fetching(name):
-        encoder = cached_first(AutoModel.from_pretrained, name, dtype=torch.float32, use_safetensors=True)
-        tokenizer = load_tokenizer(name)
+        encoder = cached_first(
+            AutoModel.from_pretrained, name, revision=revision, dtype=torch.float32, use_safetensors=True
+        )
+        tokenizer = load_tokenizer(name, revision)
     # A checkpoint may lack the pooler, which then loads at random.
     return {f"encoder.{key}": value for key, value in encoder.state_dict().items() if "pooler" not in key}, tokenizer
 

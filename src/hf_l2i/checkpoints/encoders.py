@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from transformers import AutoTokenizer, PreTrainedTokenizerBase
+from transformers.utils import cached_file
 
 from hf_l2i.portable.portable_model import quietly
 from hf_l2i.portable.portable_pipeline import has_vocabulary
@@ -34,9 +36,18 @@ def cached_first(load: Callable[..., _Loaded], name: str, **options: Any) -> _Lo
     return load(name, **options)
 
 
-def load_tokenizer(name: str) -> PreTrainedTokenizerBase:
+def load_tokenizer(name: str, revision: str | None = None) -> PreTrainedTokenizerBase:
     # The cache may hold a model's config but not its vocabulary.
     for load in (partial(cached_first, AutoTokenizer.from_pretrained), AutoTokenizer.from_pretrained):
-        if has_vocabulary(tokenizer := load(name)):
+        if has_vocabulary(tokenizer := load(name, revision=revision)):
             return tokenizer
     raise FileNotFoundError(f"{name} has no vocabulary.")
+
+
+def commit_of(name: str) -> str | None:
+    """The Hub commit that an encoder's name stands for on this machine; None for a folder."""
+    if Path(name).is_dir():
+        return None
+    with fetching(name):
+        # The cache keeps each commit's files in a folder of its name.
+        return Path(str(cached_first(cached_file, name, filename="config.json"))).parent.name
