@@ -19,7 +19,7 @@ from .hybrid_qa.pipeline_l2i import HypotheticalQAPipeline
 from .hybrid_qa.processing_l2i import L2IProcessor
 from .onnx_backend import check_backend
 from .portable.cards import Card, stamped
-from .portable.portable_pipeline import has_vocabulary
+from .portable.portable_pipeline import check_tokenizer, has_vocabulary
 
 QA, DETECTION = L2IConfig.pipeline_task, AttnCNNConfig.pipeline_task
 _CARDS = Path(__file__).parent / "model_cards"
@@ -82,13 +82,19 @@ def _load_torch(task: str, name: str | Path | None) -> tuple[Any, Any]:
     if _model_type(name) != model_class.config_class.model_type:
         raise ValueError(f"{name} does not hold an {model_class.__name__} model.")
     model = model_class.from_pretrained(name)
+    preprocessor = _load_preprocessor(task, name)
+    check_tokenizer(preprocessor, model.config)
+    return model, preprocessor
+
+
+def _load_preprocessor(task: str, name: str | Path) -> Any:
     try:
         if task != QA:
-            return model, load_tokenizer(str(name))
+            return load_tokenizer(str(name))
         processor = L2IProcessor.from_pretrained(name)
         if not has_vocabulary(processor.tokenizer):
             raise FileNotFoundError(f"{name} has no vocabulary.")
-        return model, processor
+        return processor
     except (OSError, ValueError) as error:
         kind = "processor" if task == QA else "tokenizer"
         raise OSError(f"{name} has no usable {kind}; save it beside the model.") from error

@@ -6,10 +6,24 @@ from transformers import Pipeline
 
 from .uploads import pop_upload, push
 
+# Encoders round their number of embeddings up, but by less than this.
+_MOST_SPARE_EMBEDDINGS = 1024
+
 
 def has_vocabulary(tokenizer: Any) -> bool:
     """Without its vocabulary file, transformers makes an empty tokenizer rather than fail."""
     return tokenizer is not None and len(tokenizer) > len(tokenizer.all_special_tokens)
+
+
+def check_tokenizer(preprocessor: Any, config: Any) -> None:
+    """Refuse a tokenizer, or a processor's, that is not the encoder's: it would crash, or give wrong answers."""
+    tokens = len(getattr(preprocessor, "tokenizer", preprocessor))
+    embeddings = getattr(config.encoder_config, "vocab_size", tokens)
+    if not 0 <= embeddings - tokens <= _MOST_SPARE_EMBEDDINGS:
+        raise ValueError(
+            f"The tokenizer does not fit the model: it has {tokens:,} tokens, and the encoder has {embeddings:,}. "
+            "Use the tokenizer that the model was trained with."
+        )
 
 
 class PortablePipeline(Pipeline):
@@ -27,6 +41,7 @@ class PortablePipeline(Pipeline):
         tokenizer = getattr(self.processor, "tokenizer", None) if self._load_processor else self.tokenizer
         if not has_vocabulary(tokenizer):
             raise OSError("The model has no usable tokenizer; save the encoder's beside it.")
+        check_tokenizer(tokenizer, self.model.config)
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
         upload = pop_upload(save_directory, kwargs)
