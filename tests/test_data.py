@@ -57,6 +57,20 @@ def test_never_replaces_files_that_it_did_not_write(data_dir, tmp_path, capsys):
         assert sorted(output.iterdir()) == before
 
 
+def test_an_edited_readme_stays_but_for_its_list_of_files(data_dir, tmp_path, run):
+    options, readme = ["--data-dir", data_dir, "--output", tmp_path / "out"], tmp_path / "out/README.md"
+    assert run("data", "tat_hqa", *options)[0] == run("data", "tat_qa", *options)[0] == 0
+    edited = readme.read_text().replace("license: cc-by-4.0", "license: other  # Mine.") + "\nMy café.\n"
+    readme.write_bytes(content := edited.replace("\n", "\r\n").encode("cp1252"))
+    assert run("data", "tat_qa", *options)[0] == 0
+    assert readme.read_bytes() == content
+    write_reports(data_dir / "tat_qa/tatqa_dataset_train.json", FACTUAL[:3])
+    assert run("data", "tat_qa", *options)[0] == 0
+    assert all(words in readme.read_text(encoding="utf-8") for words in ("license: other", "My café."))
+    assert sizes(datasets.load_dataset(str(readme.parent), cache_dir=tmp_path / "cache"))["train"] == 3
+    assert "another data set" in run("data", "tat_hqa", *options)[2]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

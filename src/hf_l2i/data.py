@@ -1,23 +1,28 @@
 """Builds the data sets, and writes them as folders that `datasets.load_dataset` opens."""
 
 import hashlib
+import re
+import shutil
 import tempfile
 from pathlib import Path
 
 import datasets
 import pyarrow.parquet
 import yaml
+from huggingface_hub import DatasetCard
 
 from .dataset_scripts.semeval2020_task5 import Semeval2020Task5
 from .dataset_scripts.tat_hqa import TatHqa
 from .dataset_scripts.tat_qa import TatQa
 from .dataset_scripts.upstream import NoRows, UpstreamBuilder
 from .files import replacing
+from .readers.decoding import read_text
 from .records import Record
 
 BUILDERS: dict[str, type[UpstreamBuilder]] = {"tat_hqa": TatHqa, "tat_qa": TatQa, "semeval2020_task5": Semeval2020Task5}
 # This line of the README tells a folder that may be replaced from one that is the user's own.
 _MARK = "Written by `hf-l2i data`."
+_UNEDITED = re.compile(rf"\s*# \w+\s+.*\s+Source: \S+\s+{re.escape(_MARK)}\s*")
 
 
 def build(name: str, data_dir: Path | None, config: str | None = None) -> datasets.DatasetDict:
@@ -66,9 +71,14 @@ def write_folder(name: str, data_dir: Path | None, output: Path) -> dict[str, di
             for config, splits in built.items()
         ]
         info = next(rows.info for splits in built.values() for rows in splits.values())
-        metadata = yaml.safe_dump({"license": info.license, "configs": configs}, sort_keys=False)
-        readme = f"---\n{metadata}---\n\n# {name}\n\n{info.description}\nSource: {info.homepage}\n\n{_MARK}\n"
-        (draft / "README.md").write_text(readme, encoding="utf-8")
+        if (card := _kept_card(output, name)) is None:
+            text = f"# {name}\n\n{info.description}\nSource: {info.homepage}\n\n{_MARK}\n"
+            card = DatasetCard(f"---\nlicense: {info.license}\n---\n\n{text}")
+        if card.data.get("configs") == configs:
+            shutil.copy2(output / "README.md", draft)
+        else:
+            card.data["configs"] = configs
+            card.save(draft / "README.md")
     return {config: {str(split): len(rows) for split, rows in splits.items()} for config, splits in built.items()}
 
 
@@ -81,6 +91,21 @@ def _check_replaceable(output: Path) -> None:
         path != readme and f"path: {path.name}\n" not in listing for path in output.iterdir()
     ):
         raise ValueError(f"{output} holds files that this command did not write; give another --output.")
+
+
+def _kept_card(output: Path, name: str) -> DatasetCard | None:
+    """An earlier run's README, which the user may have edited. Only its list of files is ever rewritten."""
+    if not (readme := output / "README.md").exists():
+        return None
+    try:
+        card = DatasetCard(read_text(readme))
+    except yaml.YAMLError:
+        raise ValueError(f"The metadata of {readme} is not valid YAML.") from None
+    if not any(f"# {other}" in card.text.splitlines() for other in BUILDERS if other != name):
+        return card
+    if not _UNEDITED.fullmatch(card.text):
+        raise ValueError(f"{readme} was edited, and is about another data set; give another --output.")
+    return None
 
 
 def _write(rows: datasets.Dataset, folder: Path, stem: str) -> str:

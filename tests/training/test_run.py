@@ -1,13 +1,18 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file
 from samples import FACTUAL, HYPOTHETICAL, TABLE, write_reports
+from transformers import AutoTokenizer, TrainingArguments
 
 import hf_l2i
 from hf_l2i.cli import main
 from hf_l2i.training.recipe_files import load_recipe
+from hf_l2i.training.resuming import last_whole_checkpoint
 from hf_l2i.training.trainer import RecipeTrainer
 
 
@@ -52,6 +57,66 @@ def test_a_resumed_run_ends_as_an_unbroken_one(train, tmp_path, monkeypatch):
     assert train(tmp_path / "broken") == 0
     assert steps == [0, 1, 2, 3, 2, 3]
     torch.testing.assert_close(*(load_file(tmp_path / name / "model.safetensors") for name in ("whole", "broken")))
+
+
+def test_a_damaged_checkpoint_gives_way_to_the_one_before(train, tmp_path, capsys):
+    output, settings = tmp_path / "run", ("steps=2", "checkpoint_steps=1", "averaged_share=1")
+    assert train(output, *settings) == 0
+    weights = load_file(output / "model.safetensors")
+    for name in ("model.safetensors", "average.safetensors", "rng_state.pth", "trainer_state.json", "optimizer.pt"):
+        damaged = output / "checkpoint-2" / name
+        damaged.write_bytes((whole := damaged.read_bytes())[:-30])
+        assert last_whole_checkpoint(output).name == "checkpoint-1"
+        damaged.write_bytes(whole)
+    assert last_whole_checkpoint(output).name == "checkpoint-2"
+    damaged.write_bytes(whole[:1000])
+    capsys.readouterr()
+    assert train(output, *settings) == 0
+    assert f"{damaged} is missing or cut short" in capsys.readouterr().err
+    torch.testing.assert_close(load_file(output / "model.safetensors"), weights)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("writer", ["torch", "safetensors"])
+def test_a_full_disk_gets_a_sentence_and_the_run_can_go_on(train, tmp_path, monkeypatch, capsys, writer):
+    def save_file(*args, **kwargs):
+        raise SafetensorError("Error while serializing: I/O error: No space left on device (os error 28)")
+
+    with monkeypatch.context() as full:
+        if writer == "torch":
+            full.setattr(torch, "save", lambda value, path, save=torch.save: save(value, "/dev/full"))
+        else:
+            full.setattr("transformers.modeling_utils.safe_save_file", save_file)
+        assert train(tmp_path / "run", "steps=2") == 2
+    assert "The disk is full" in capsys.readouterr().err
+    (tmp_path / "run/checkpoint-2/modeling_l2i.py").write_text("")
+    assert train(tmp_path / "run", "steps=2") == 0
+
+
+def test_running_again_keeps_an_edited_card(train, tmp_path):
+    assert train(tmp_path / "run", "steps=1") == 0
+    readme = tmp_path / "run/README.md"
+    card = readme.read_text()
+    for edited in (card.replace("## Training", "## How I did it"), card.replace("language: en", "license: mit")):
+        assert edited != card
+        readme.write_text(edited)
+        assert train(tmp_path / "run", "steps=1") == 0
+        assert readme.read_text() == edited
+
+
+def test_one_process_on_two_gpus_never_repeats_its_stream(train, tmp_path, monkeypatch):
+    monkeypatch.setattr(TrainingArguments, "n_gpu", 2)
+    assert train(tmp_path / "run", "steps=2") == 0
+    assert json.loads((tmp_path / "run/checkpoint-2/trainer_state.json").read_text())["epoch"] == 1
+    assert "2 steps of 4 examples" in (tmp_path / "run/README.md").read_text()
+
+
+def test_an_encoder_whose_tokenizer_does_not_fit_is_refused(train, tiny_encoder, tmp_path, capsys):
+    tokenizer = AutoTokenizer.from_pretrained(tiny_encoder)
+    tokenizer.add_tokens(["ebitdar"])
+    tokenizer.save_pretrained(shutil.copytree(tiny_encoder, tmp_path / "encoder"))
+    assert train(tmp_path / "run", f"encoder={tmp_path / 'encoder'}") == 2
+    assert "tokenizer does not fit" in capsys.readouterr().err
 
 
 def test_the_calibration_is_saved(train, tmp_path, monkeypatch):

@@ -1,14 +1,13 @@
 """Writes a standalone checkpoint, and uploads what a command has written."""
 
 import filecmp
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import HfApi
 
-from hf_l2i.files import replacing
+from hf_l2i.files import replacing, staging
 from hf_l2i.portable.uploads import uploading
 
 _IDENTITY = ("config.json", "model.safetensors")
@@ -26,9 +25,9 @@ def export(pipeline: Any, folder: Path) -> list[str]:
         with replacing(folder) as draft:
             pipeline.save_pretrained(draft)
         return sorted(path.name for path in folder.iterdir())
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.resolve().parent) as scratch:
+    with staging(folder.resolve()) as scratch:
         pipeline.save_pretrained(scratch)
-        names = sorted(path.name for path in Path(scratch).iterdir())
+        names = sorted(path.name for path in scratch.iterdir())
         same, _, _ = filecmp.cmpfiles(scratch, folder, _IDENTITY, shallow=False)
     if len(same) < len(_IDENTITY) or not all((folder / name).is_file() for name in names):
         raise ValueError(f"{folder} already holds another checkpoint; give a new or empty folder.")

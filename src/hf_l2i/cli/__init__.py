@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from hf_l2i.files import is_disk_full
 from hf_l2i.hybrid_qa.answering.display import printable
 
 from .arguments import parser
@@ -27,8 +28,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has had enough, as `head` does. Python would complain again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    except (OSError, ValueError) as error:
-        print(f"hf-l2i: {printable(' '.join(str(error).split()))}", file=sys.stderr)
+    except Exception as error:
+        if is_disk_full(error):
+            message = "The disk is full; free some space and run the same command again."
+        elif isinstance(error, OSError | ValueError):
+            message = printable(" ".join(str(error).split()))
+        else:
+            raise
+        print(f"hf-l2i: {message}", file=sys.stderr)
         return _BAD_INPUT
     except KeyboardInterrupt:
         return _INTERRUPTED

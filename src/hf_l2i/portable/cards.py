@@ -39,7 +39,7 @@ def card_to_write(model: nn.Module, config: PortableConfig, own: Card | None, fo
     """What should take the place of the card `found` at a destination; None if that should stay."""
     weights = _sample(model)
     text = own.text if own and own.weights == weights else None
-    if found is not None and _UNWRITTEN not in found:
+    if found and _UNWRITTEN not in found:
         if (stamp := _STAMP.search(found)) is None:
             return None
         if stamp[2] != _words(found):

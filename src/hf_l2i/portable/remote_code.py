@@ -15,7 +15,9 @@ def copy_code(entry: Path, folder: str | PathLike[str]) -> None:
         path = waiting.pop()
         if (copy := Path(folder, path.name)) in sources:
             continue
-        if copy.exists() and not copy.read_text(encoding="utf-8", errors="replace").startswith(_HEADER):
+        # A full disk leaves an empty file.
+        found = copy.read_text(encoding="utf-8", errors="replace") if copy.exists() else ""
+        if found and not found.startswith(_HEADER):
             raise FileExistsError(f"The model's code would overwrite {copy}; save it in a folder of its own.")
         sources[copy] = path.read_text(encoding="utf-8").removeprefix(_HEADER)
         for _, dots, packages, module in _IMPORT.findall(sources[copy]):

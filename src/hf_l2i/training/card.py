@@ -40,7 +40,7 @@ def run_card(job: Job, recipe: Recipe, name: str, scores: Mapping[str, float], r
     )
     rows = [f"| {result.dataset_name} | {result.metric_type} | {result.metric_value} |" for result in results]
     table = "\n".join(["| Validation set | Official metric | Final score (%) |", "|---|---|---|", *rows])
-    batch = recipe.batch_size * recipe.accumulation * run["processes"]
+    batch = recipe.batch_size * recipe.accumulation * run["devices"]
     sources = "\n".join(f"- {source}" for source in job.sources)
     origin = "were downloaded and checked" if run["downloaded"] else "came from a local folder, and were not checked"
     return f"""---

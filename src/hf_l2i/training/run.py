@@ -11,8 +11,9 @@ import yaml
 from accelerate import PartialState
 from transformers import TrainingArguments, set_seed
 
-from hf_l2i.files import write_text
-from hf_l2i.portable.cards import stamped
+from hf_l2i.files import is_staging, write_text
+from hf_l2i.portable.cards import Card, card_to_write, stamped
+from hf_l2i.portable.portable_pipeline import check_tokenizer
 
 from .card import run_card
 from .counterfactual.job import CounterfactualJob
@@ -21,6 +22,7 @@ from .job import Job
 from .processes import align_statistics
 from .recipe import QARecipe, Recipe
 from .recipe_files import AnyRecipe, first_stage, load_recipe
+from .resuming import last_whole_checkpoint
 from .trainer import RecipeTrainer, training_arguments
 
 _FIRST_STAGE = "first_stage"
@@ -52,17 +54,23 @@ def _job(recipe: AnyRecipe, data_dir: Path | None, arguments: TrainingArguments)
     if not arguments.should_save:
         logging.getLogger("hf_l2i").setLevel(logging.WARNING)
     set_seed(recipe.seed)
-    length = recipe.steps * recipe.batch_size * recipe.accumulation * arguments.world_size
+    length = recipe.steps * recipe.batch_size * recipe.accumulation * _devices(arguments)
     job = (
         QAJob(recipe, data_dir, length) if isinstance(recipe, QARecipe) else CounterfactualJob(recipe, data_dir, length)
     )
+    check_tokenizer(job.preprocessor, job.model.config)
     if recipe.freeze_encoder:
         job.model.encoder.requires_grad_(False)
     return job
 
 
+def _devices(arguments: TrainingArguments) -> int:
+    """Each takes a batch of its own. A lone process uses every GPU, through `nn.DataParallel`."""
+    return arguments.world_size * max(arguments.n_gpu, 1)
+
+
 def _run(recipe: AnyRecipe, start_from: str, output: Path, data_dir: Path | None) -> dict[str, Any] | None:
-    checkpoint = _last_checkpoint(output)
+    checkpoint = last_whole_checkpoint(output)
     arguments = training_arguments(recipe, output)
     job = _job(replace(recipe, start_from=start_from), data_dir, arguments)
 
@@ -72,7 +80,7 @@ def _run(recipe: AnyRecipe, start_from: str, output: Path, data_dir: Path | None
         output.mkdir(parents=True, exist_ok=True)
         write_text(output / "recipe.yaml", yaml.safe_dump(asdict(recipe), sort_keys=False))
     trainer = RecipeTrainer(job, recipe, arguments)
-    trainer.train(resume_from_checkpoint=checkpoint)
+    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     # The final scores and the calibration are those of float32, in which the saved model runs.
     trainer.accelerator.unwrap_model(job.model, keep_fp32_wrapper=False)
     align_statistics(job.model)
@@ -80,6 +88,7 @@ def _run(recipe: AnyRecipe, start_from: str, output: Path, data_dir: Path | None
     trainer.save_model()
     run = {
         "processes": arguments.world_size,
+        "devices": _devices(arguments),
         "precision": trainer.accelerator.mixed_precision.replace("no", "fp32"),
         "downloaded": data_dir is None,
     }
@@ -87,12 +96,19 @@ def _run(recipe: AnyRecipe, start_from: str, output: Path, data_dir: Path | None
     if arguments.should_save:
         # A pickle, which `recipe.yaml` makes needless.
         (output / "training_args.bin").unlink(missing_ok=True)
-        write_text(output / "README.md", stamped(run_card(job, recipe, output.resolve().name, scores, run), job.model))
+        _write_card(output / "README.md", job.model, run_card(job, recipe, output.resolve().name, scores, run))
         sizes = {name: len(records) for name, records in job.validation.items()}
         report = run | job.report() | {"validation_sizes": sizes, "validation": scores}
         write_text(output / "report.json", json.dumps(report, indent=2) + "\n")
     trainer.accelerator.wait_for_everyone()
     return report
+
+
+def _write_card(readme: Path, model: Any, text: str) -> None:
+    """A card that the user wrote or edited stays."""
+    found = readme.read_text(encoding="utf-8", errors="replace")
+    if card := card_to_write(model, model.config, Card.of(model, stamped(text, model)), found):
+        write_text(readme, card)
 
 
 def _check_output(output: Path, recipe: Recipe) -> None:
@@ -101,11 +117,7 @@ def _check_output(output: Path, recipe: Recipe) -> None:
             raise ValueError(
                 f"{output} holds a run with other settings; give the same ones to resume, or a new folder."
             )
-    elif output.exists() and (not output.is_dir() or any(path.name != _FIRST_STAGE for path in output.iterdir())):
+    elif output.exists() and not (
+        output.is_dir() and all(path.name == _FIRST_STAGE or is_staging(path) for path in output.iterdir())
+    ):
         raise ValueError(f"{output} already exists and is not a training run; give a new or empty folder.")
-
-
-def _last_checkpoint(output: Path) -> str | None:
-    # The state file is written last, so a checkpoint without one was cut short.
-    whole = [path.parent for path in output.glob("checkpoint-*/trainer_state.json") if path.stat().st_size]
-    return str(max(whole, key=lambda path: int(path.name.split("-")[1]))) if whole else None
