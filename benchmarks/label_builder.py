@@ -13,14 +13,14 @@ from typing import Any
 from hf_l2i.dataset_scripts.tat_files import read_json, read_records
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.quantities import find_quantities
-from hf_l2i.hybrid_qa.language.programs import Change
+from hf_l2i.hybrid_qa.parsers.sketches import Intervention
 from hf_l2i.training.hybrid_qa.labels import Labels, build_labels
 
 
 def agreement(labels: Labels, authors: dict[str, dict[str, Any]]) -> dict[str, int]:
     """Counts over the questions that both sides label. A label of several changes or steps never agrees."""
     theirs = {uid: question for uid, question in authors.items() if question.get("if_op")}
-    pairs = [(e.program.changes, theirs[r["uid"]]) for r, e in labels.examples if r["uid"] in theirs]
+    pairs = [(e.sketch.changes, theirs[r["uid"]]) for r, e in labels.examples if r["uid"] in theirs]
     single = [(changes[0], gold) for changes, gold in pairs if len(changes) == 1 and len(changes[0].steps) == 1]
     return {
         "labelled by the authors": len(theirs),
@@ -32,7 +32,7 @@ def agreement(labels: Labels, authors: dict[str, dict[str, Any]]) -> dict[str, i
     }
 
 
-def _same_tags(change: Change, tags: list[str]) -> bool:
+def _same_tags(change: Intervention, tags: list[str]) -> bool:
     """Whether the target and the premise are the tagged numbers. The authors drop signs, and convert units."""
     numbers = [abs(mention.quantity.value) for tag in tags for mention in find_quantities(tag)[:1]]
     premise = change.steps[0].arguments[0]

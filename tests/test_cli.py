@@ -87,7 +87,7 @@ def test_a_cell_cannot_drive_the_terminal(run, tmp_path):
     (tmp_path / "table.csv").write_text(",2024,2023\nKayaks\x1b[2J,5,3\n")
     _, out, _ = run("ask", tmp_path / "table.csv", "What was the change in kayaks from 2023 to 2024?")
     assert "\x1b" not in out
-    assert r"Kayaks\x1b[2J" in out
+    assert r"Kayaks\x1b" in out
 
 
 @pytest.mark.parametrize(

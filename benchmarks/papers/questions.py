@@ -5,7 +5,7 @@ from statistics import fmean
 from intervals import difference, figure
 
 from hf_l2i.data import load_splits
-from hf_l2i.hybrid_qa.answering.ranking import Query, predict
+from hf_l2i.hybrid_qa.inference import Query, predict
 from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_answer
 from hf_l2i.records import with_documents
@@ -47,13 +47,13 @@ def _answered(folder, records):
     """Each record's exact match, F1 and predicted changes, as `hf-l2i predict` answers."""
     model, processor = load_model("hypothetical-qa", folder)
     queries = [
-        Query(processor.encode(document, record["question"]), recompute=model.config.recompute, insists=True)
+        Query(processor.encode(document, record["question"]), recompute=model.config.recompute, force_answer=True)
         for record, document in with_documents(records)
     ]
     return [
         (
             *score_answer(*submitted(own.outcome), record["answer"], record["scale"], record["answer_type"]),
-            own.program.changes if own.program else (),
+            own.chosen.sketch.changes if own.chosen else (),
         )
         for own, record in zip(predict(model, processor, queries, progress=True), records, strict=True)
     ]

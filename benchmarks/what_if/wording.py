@@ -3,8 +3,8 @@
 import itertools
 import random
 
-from hf_l2i.hybrid_qa.answering.ranking import Query, predict
-from hf_l2i.hybrid_qa.calculator.executor import execute
+from hf_l2i.hybrid_qa.inference import Query, predict
+from hf_l2i.hybrid_qa.parsers.translating import run_sketch
 from hf_l2i.training.hybrid_qa.generation.composing import Request, compose
 from hf_l2i.training.hybrid_qa.generation.phrasing import held_out_families
 from hf_l2i.training.hybrid_qa.generation.reports import draw_report
@@ -25,7 +25,7 @@ def measure(qa, splits):
         queries = [Query(qa.processor.encode(example.document, example.question)) for example in examples]
         pairs = zip(predict(qa.model, qa.processor, queries), examples, strict=True)
         right = [
-            not found.objection and found.outcome.answer == execute(example.program, example.document).answer
+            not found.objection and found.outcome.answer == run_sketch(example.sketch, example.document).answer
             for found, example in pairs
         ]
         yield f"Generated, held-out wording: {family}" if family else "Generated, wording as in training", right

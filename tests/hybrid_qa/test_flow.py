@@ -1,16 +1,17 @@
 """Which relations a table is found to have, and how changes flow through them."""
 
 import random
-from decimal import Decimal
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import evaluate_formula, premise
 
-from hf_l2i.hybrid_qa.calculator.executor import execute
+from hf_l2i.hybrid_qa.calculator.arithmetic import formula
 from hf_l2i.hybrid_qa.document.documents import Document
-from hf_l2i.hybrid_qa.language.programs import Change, Op, Program, call
+from hf_l2i.hybrid_qa.language.expressions import Op, call, constant
+from hf_l2i.hybrid_qa.parsers.sketches import Intervention, Sketch, SketchOp
+from hf_l2i.hybrid_qa.parsers.translating import run_sketch
 from hf_l2i.hybrid_qa.relations.flow import flow_of
 
 INCOME = """|2024|2023
@@ -47,13 +48,13 @@ def cell(document, name):
 def after(text, *changes, held=()):
     """The recomputed cells, by name, after setting cells to new values."""
     document = table(text)
-    stated = [Change(cell(document, name), (call(Op.SWAP, Decimal(new)),)) for name, new in changes]
-    stated += [Change(cell(document, name), ()) for name in held]
-    outcome = execute(Program(stated[0].target, changes=tuple(stated)), document)
+    stated = [Intervention(cell(document, name), (call(Op.SWAP, constant(new)),)) for name, new in changes]
+    stated += [Intervention(cell(document, name), ()) for name in held]
+    outcome = run_sketch(Sketch(stated[0].target, changes=tuple(stated)), document)
     for change in outcome.changes:
-        assert float(evaluate_formula(change.new.formula)) == pytest.approx(float(change.new.value))
+        assert float(evaluate_formula(formula(change.working))) == pytest.approx(float(change.new))
     return {
-        f"{change.fact.row_label}@{change.fact.column_label}": round(float(change.new.value), 2)
+        f"{change.fact.row_label}@{change.fact.column_label}": round(float(change.new), 2)
         for change in outcome.changes
         if change.cause == "recomputed"
     }
@@ -72,8 +73,8 @@ def test_a_change_flows_to_the_bottom_line_and_its_ratios():
 
 def test_a_cost_in_parentheses_that_rises_lowers_the_profit():
     document = table(INCOME)
-    change = Change(cell(document, "Interest@2024"), (call(Op.ADD, premise("9")),))
-    assert execute(Program(cell(document, "Net income@2024"), changes=(change,)), document).answer == 764
+    change = Intervention(cell(document, "Interest@2024"), (call(Op.ADD, premise("9")),))
+    assert run_sketch(Sketch(cell(document, "Net income@2024"), changes=(change,)), document).answer == 764
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -84,17 +85,20 @@ def test_an_assumed_total_wins_over_a_recomputed_one(order):
 
 
 def test_a_relative_change_to_a_total_starts_from_the_reported_one():
-    document, up = table(INCOME), (call(Op.PERCENT_INC, premise("20%")),)
+    document, up = table(INCOME), (call(SketchOp.PERCENT_INC, premise("20%")),)
     boats, revenue = cell(document, "Boats@2024"), cell(document, "Revenue@2024")
-    assert execute(Program(revenue, changes=(Change(boats, up), Change(revenue, up))), document).answer == 6570
+    assert (
+        run_sketch(Sketch(revenue, changes=(Intervention(boats, up), Intervention(revenue, up))), document).answer
+        == 6570
+    )
 
 
 def test_a_fact_that_is_set_from_another_sees_the_other_changes():
     document = table(INCOME)
     rent, revenue, boats = (cell(document, f"{row}@2024") for row in ("Rent", "Revenue", "Boats"))
-    share = Change(rent, (call(Op.SWAP, revenue), call(Op.MULTIPLY, premise("10%"))))
-    more = Change(boats, (call(Op.ADD, premise("525")),))
-    assert execute(Program(rent, changes=(share, more)), document).answer == 600
+    share = Intervention(rent, (call(Op.SWAP, revenue), call(Op.MULTIPLY, premise("10%"))))
+    more = Intervention(boats, (call(Op.ADD, premise("525")),))
+    assert run_sketch(Sketch(rent, changes=(share, more)), document).answer == 600
 
 
 def test_a_held_total_stops_the_flow():
@@ -103,8 +107,8 @@ def test_a_held_total_stops_the_flow():
 
 def test_a_whole_row_may_be_the_target():
     document = table(BUDGET)
-    change = Change(call(Op.ROW, cell(document, "Rent@Q1")), (call(Op.ADD, premise("10")),))
-    assert execute(Program(cell(document, "Profit@Full"), changes=(change,)), document).answer == 705
+    change = Intervention(call(SketchOp.ROW, cell(document, "Rent@Q1")), (call(Op.ADD, premise("10")),))
+    assert run_sketch(Sketch(cell(document, "Profit@Full"), changes=(change,)), document).answer == 705
 
 
 @pytest.mark.parametrize(
@@ -174,10 +178,10 @@ def test_a_coincidence_is_no_relation(text):
 
 def test_a_ratio_that_would_divide_by_zero_is_no_answer():
     document = table(INCOME)
-    change = Change(cell(document, "Shares@2024"), (call(Op.SWAP, Decimal(0)),))
+    change = Intervention(cell(document, "Shares@2024"), (call(Op.SWAP, constant(0)),))
     with pytest.raises(ZeroDivisionError):
-        execute(Program(cell(document, "Earnings per share@2024"), changes=(change,)), document)
-    assert execute(Program(cell(document, "Rent@2024"), changes=(change,)), document).answer == 410
+        run_sketch(Sketch(cell(document, "Earnings per share@2024"), changes=(change,)), document)
+    assert run_sketch(Sketch(cell(document, "Rent@2024"), changes=(change,)), document).answer == 410
 
 
 def test_a_total_of_thousands_of_rows():
@@ -217,8 +221,8 @@ def test_a_line_of_dashes_takes_its_sign_from_its_label():
 @pytest.mark.parametrize("amount", ["50", "(50)"])
 def test_a_cost_of_dashes_among_costs_in_parentheses_lowers_the_profit(amount):
     document = table("|2024|2023\nSales|917|843\nCosts|(412)|(377)\nTax|-|-\nProfit|505|466")
-    change = Change(cell(document, "Tax@2024"), (call(Op.SWAP, premise(amount)),))
-    assert execute(Program(cell(document, "Profit@2024"), changes=(change,)), document).answer == 455
+    change = Intervention(cell(document, "Tax@2024"), (call(Op.SWAP, premise(amount)),))
+    assert run_sketch(Sketch(cell(document, "Profit@2024"), changes=(change,)), document).answer == 455
 
 
 def test_a_variance_of_zero_is_signed_as_its_neighbours():
@@ -252,6 +256,6 @@ def test_a_total_under_any_name_is_left_out_of_comparisons(turned):
     rows = [["", "Bar", "Shop"], ["Apr", "412", "137"], ["May", "538", "191"], ["Jun", "467", "226"]]
     rows.append(["Season", "1,417", "554"])
     document = Document(list(zip(*rows, strict=True)) if turned else rows)
-    group = call(Op.ROW if turned else Op.COLUMN, document.cells[0])
-    assert execute(Program(call(Op.LARGEST, group)), document).answer == ("May",)
-    assert execute(Program(call(Op.SUM, group)), document).answer == 1417
+    group = call(SketchOp.ROW if turned else SketchOp.COLUMN, document.cells[0])
+    assert run_sketch(Sketch(call(Op.LARGEST, group)), document).answer == ("May",)
+    assert run_sketch(Sketch(call(Op.SUM, group)), document).answer == 1417

@@ -4,20 +4,24 @@ from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, PADDLES_23, PADDLES_24
 from transformers import AutoConfig
 
 from hf_l2i import L2IConfig, L2IForHybridQA
-from hf_l2i.hybrid_qa.answering.ranking import Query, predict
 from hf_l2i.hybrid_qa.answering.results import result
 from hf_l2i.hybrid_qa.document.facts import question_facts
-from hf_l2i.hybrid_qa.language.programs import Change, Op, Program, Span, call
+from hf_l2i.hybrid_qa.inference import Query, predict
+from hf_l2i.hybrid_qa.language.expressions import Op, Span, call
 from hf_l2i.hybrid_qa.parsers.matching import MultiHead
+from hf_l2i.hybrid_qa.parsers.sketches import Intervention, Sketch, SketchOp
 from hf_l2i.training.hybrid_qa.program_labels import collate, spell
 
 QUESTION = "How fast would sales have grown in 2024 if kayaks were 1,400 and paddles had fallen by 10%?"
 ASSUMPTION = [(QUESTION.index("if"), len(QUESTION) - 1)]
 _, NEW_KAYAKS, TEN_PERCENT = question_facts(QUESTION)
-PROGRAM = Program(
+PROGRAM = Sketch(
     call(Op.CHANGE_RATIO, call(Op.SUM, KAYAKS_24, PADDLES_24), call(Op.SUM, KAYAKS_23, PADDLES_23)),
     "percent",
-    changes=(Change(KAYAKS_24, (call(Op.SWAP, NEW_KAYAKS),)), Change(PADDLES_24, (call(Op.PERCENT_DEC, TEN_PERCENT),))),
+    changes=(
+        Intervention(KAYAKS_24, (call(Op.SWAP, NEW_KAYAKS),)),
+        Intervention(PADDLES_24, (call(SketchOp.PERCENT_DEC, TEN_PERCENT),)),
+    ),
 )
 
 
@@ -26,7 +30,7 @@ def examples(processor):
     why = processor.encode(DOCUMENT, "Why did kayak sales grow?")
     return [
         spell(processor.encode(DOCUMENT, QUESTION), PROGRAM, ASSUMPTION, L2IConfig()),
-        spell(why, Program(Span("p0", 28, 41, "a warm summer")), [], L2IConfig()),
+        spell(why, Sketch(Span("p0", 28, 41, "a warm summer")), [], L2IConfig()),
     ]
 
 
@@ -40,9 +44,9 @@ def test_overfits_two_changes_and_a_nested_program(tiny_model, processor, exampl
         optimizer.zero_grad()
     encodings = [example.grammar.encoding for example in examples]
     what_if, why = predict(tiny_model.eval(), processor, list(map(Query, encodings)))
-    assert what_if.program == PROGRAM
-    assert what_if.assumption == set(encodings[0].positions("q", *ASSUMPTION[0]))
-    assert not why.assumption
+    assert what_if.chosen.sketch == PROGRAM
+    assert (what_if.parse.assumption[0][0], what_if.parse.assumption[-1][1]) == ASSUMPTION[0]
+    assert not why.parse.assumption
     assert result(why, 1)["answer"] == ["a warm summer"]
     shown = result(what_if, 1)
     assert (shown["answer"], shown["baseline"]) == (15.17, 3.45)

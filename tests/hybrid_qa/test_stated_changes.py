@@ -12,7 +12,7 @@ SOURCE = read_source(TABLE, PARAGRAPHS)
 def applied(change, source=SOURCE):
     changes = read_changes([change], source)
     first = execute(Program(changes[0].target, changes=changes), source.document).changes[0]
-    return first.fact.id, float(first.new.value)
+    return first.fact.id, float(first.new)
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,7 @@ def applied(change, source=SOURCE):
         ({"row": "Kayaks", "column": "2024", "new": "$1.25m"}, ("r3c1", 1250)),
         ({"row": "Interest expense", "column": "2024", "new": "(75)"}, ("r6c1", -75)),
         ({"row": "Interest expense", "column": "2024", "new": 75}, ("r6c1", 75)),
+        ({"row": "Kayaks", "column": "2024", "new": 1_200_000}, ("r3c1", 1_200_000)),
         ({"row": "Discount", "column": "2022", "new": "9%"}, ("r7c3", 9)),
         ({"id": DOCUMENT.sentences[1].facts[0].id, "new": 0.3}, (DOCUMENT.sentences[1].facts[0].id, 0.3)),
     ],

@@ -18,11 +18,13 @@ from samples import (
 from torch.nn import functional
 
 import hf_l2i
-from hf_l2i.hybrid_qa.answering.ranking import Query, choose
+from hf_l2i.hybrid_qa.answering.ranking import Question, choose
 from hf_l2i.hybrid_qa.document.facts import question_facts
 from hf_l2i.hybrid_qa.document.quantities import SCALES
-from hf_l2i.hybrid_qa.language.programs import DERIVING_OPERATORS, Change, Op, Program, Span, call
+from hf_l2i.hybrid_qa.language.expressions import Op, Span, call
+from hf_l2i.hybrid_qa.parsers.encoding.outputs import parse_of
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
+from hf_l2i.hybrid_qa.parsers.sketches import DERIVING_OPERATORS, Intervention, Sketch, SketchOp
 from hf_l2i.hybrid_qa.parsers.tagop.tagop_decoding import decode
 from hf_l2i.hybrid_qa.parsers.tagop.tagop_heads import Operator, Reading, contrastive_loss
 from hf_l2i.training.hybrid_qa.examples import Example
@@ -41,8 +43,8 @@ def flat(processor):
 
 
 def what_if(answer, op=None, target=KAYAKS_24, *moved):
-    changes = (Change(target, (call(op, PREMISE, *moved),)),) if op else ()
-    return Example(DOCUMENT, QUESTION, Program(answer, changes=changes), ((17, 38),) * bool(op))
+    changes = (Intervention(target, (call(op, PREMISE, *moved),)),) if op else ()
+    return Example(DOCUMENT, QUESTION, Sketch(answer, changes=changes), ((17, 38),) * bool(op))
 
 
 def through_the_heads(example, flat, settings):
@@ -57,7 +59,10 @@ def through_the_heads(example, flat, settings):
     imagining = assumption, intervention, functional.one_hot(deriving, len(DERIVING_OPERATORS))
     reading = Reading(evidence, evidence, *choices, *(imagining if settings["max_changes"] else [None] * 3))
     decoded = decode(lesson.encoding, reading, lambda *_: functional.one_hot(order, 2))
-    found = choose(Query(lesson.encoding, recompute=False), *decoded, implicit=not settings["max_changes"])
+    found = choose(
+        Question(example.question, example.document, recompute=False),
+        parse_of(lesson.encoding, *decoded, implicit=not settings["max_changes"]),
+    )
     return Operator(int(operator)), found.outcome.answer
 
 
@@ -69,8 +74,8 @@ def through_the_heads(example, flat, settings):
         (KAYAKS_23, Operator.CELL_IN_TABLE, 1000),
         (call(Op.LARGEST, PADDLES_24, PADDLES_23), Operator.CELL_IN_TABLE, ("2023",)),
         (call(Op.SPANS, KAYAKS_24, PADDLES_24), Operator.SPANS, ("$1,200", "300")),
-        (call(Op.SUM, call(Op.ROW, KAYAKS_24)), Operator.SUM, 3000),
-        (call(Op.COUNT, call(Op.ABOVE, PREMISE, call(Op.ROW, KAYAKS_24))), Operator.COUNT, 3),
+        (call(Op.SUM, call(SketchOp.ROW, KAYAKS_24)), Operator.SUM, 3000),
+        (call(Op.COUNT, call(Op.ABOVE, PREMISE, call(SketchOp.ROW, KAYAKS_24))), Operator.COUNT, 3),
         (call(Op.AVERAGE, KAYAKS_24, KAYAKS_23), Operator.AVERAGE, 1100),
         (call(Op.TIMES, PADDLES_24, PADDLES_23), Operator.MULTIPLICATION, 135_000),
         (call(Op.RATIO, PADDLES_24, KAYAKS_24), Operator.DIVISION, Decimal("0.25")),
@@ -91,8 +96,8 @@ def test_each_operator_goes_from_labels_to_its_answer(flat, answer, operator, ex
         (Op.MINUS, -300),
         (Op.MULTIPLY, 599_000),
         (Op.DIVISION, Decimal("-997.6")),
-        (Op.PERCENT_INC, 6200),
-        (Op.PERCENT_DEC, -5800),
+        (SketchOp.PERCENT_INC, 6200),
+        (SketchOp.PERCENT_DEC, -5800),
     ],
 )
 def test_each_deriving_operator_changes_the_target(flat, op, expected):
@@ -100,7 +105,7 @@ def test_each_deriving_operator_changes_the_target(flat, op, expected):
 
 
 def test_swap_min_num_moves_the_sum(flat):
-    example = what_if(call(Op.RATIO, KAYAKS_24, TOTAL_24), Op.SWAP_MIN_NUM, KAYAKS_24, TOTAL_24)
+    example = what_if(call(Op.RATIO, KAYAKS_24, TOTAL_24), SketchOp.SWAP_MIN_NUM, KAYAKS_24, TOTAL_24)
     assert through_the_heads(example, flat, PAPER)[1] == Decimal(500) / 800
 
 
@@ -117,7 +122,7 @@ def test_plain_tagop_tags_the_premise_or_the_changed_answer(flat):
         (what_if(CHANGE, Op.ADD), PLAIN, "deriving head"),
         (what_if(call(Op.RATIO, CHANGE, TOTAL_24)), PAPER, "more than one operator"),
         (what_if(call(Op.SUM, KAYAKS_24, INTEREST_24), Op.SWAP, INTEREST_24), PLAIN, "needs a sign"),
-        (Example(DOCUMENT, QUESTION, Program(call(Op.SUM, KAYAKS_24, INTEREST_24), magnitudes=True)), PAPER, "a sign"),
+        (Example(DOCUMENT, QUESTION, Sketch(call(Op.SUM, KAYAKS_24, INTEREST_24), magnitudes=True)), PAPER, "a sign"),
         (what_if(call(Op.NEGATE, KAYAKS_24)), PAPER, "no operator"),
     ],
 )

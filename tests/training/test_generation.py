@@ -6,11 +6,12 @@ import pytest
 from samples import DOCUMENT, KAYAKS_23, KAYAKS_24
 
 from hf_l2i import L2IConfig
-from hf_l2i.hybrid_qa.calculator.executor import execute
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.words import stems
-from hf_l2i.hybrid_qa.language.programs import DERIVING_OPERATORS, Call, Op, Program, call, leaves, walk
+from hf_l2i.hybrid_qa.language.expressions import Call, Op, call, walk
+from hf_l2i.hybrid_qa.parsers.sketches import DERIVING_OPERATORS, Sketch, SketchOp, leaves
+from hf_l2i.hybrid_qa.parsers.translating import run_sketch
 from hf_l2i.training.hybrid_qa.examples import Example
 from hf_l2i.training.hybrid_qa.generation.charts import Chart
 from hf_l2i.training.hybrid_qa.generation.composing import Request, compose
@@ -22,7 +23,7 @@ from hf_l2i.training.hybrid_qa.supervision import supervise
 BASE = Example(
     DOCUMENT,
     "What was the change in kayaks from 2023 to 2024?",
-    Program(call(Op.DIFFERENCE, KAYAKS_24, KAYAKS_23), "thousand"),
+    Sketch(call(Op.DIFFERENCE, KAYAKS_24, KAYAKS_23), "thousand"),
 )
 
 
@@ -39,9 +40,9 @@ def invented():
 def test_each_premise_is_written_inside_the_assumption(invented):
     assert len(invented) > 450
     for example in invented:
-        assert execute(example.program, example.document).changes
+        assert run_sketch(example.sketch, example.document).changes
         assert not re.search(r"[\ue000-\ue0ff@\[\]{}|<>]", example.question)
-        changes = Program(KAYAKS_24, changes=example.program.changes)
+        changes = Sketch(KAYAKS_24, changes=example.sketch.changes)
         for fact in leaves(changes):
             if isinstance(fact, Fact) and fact.source == "question":
                 assert example.question[fact.start : fact.end] == fact.text
@@ -52,27 +53,27 @@ def test_a_data_sets_question_keeps_its_program():
     examples = draws(200, Chart(DOCUMENT), BASE)
     assert len(examples) > 190
     for example in examples:
-        assert example.program.answer == BASE.program.answer
+        assert example.sketch.answer == BASE.sketch.answer
         assert not any("change in kayaks" in example.question[start:end] for start, end in example.assumption)
 
 
 def test_the_papers_kind_of_change_is_one_step_that_names_its_year():
     for example in draws(200, Chart(DOCUMENT), BASE, max_changes=1, nested=False):
-        (change,) = example.program.changes
+        (change,) = example.sketch.changes
         ((start, end),) = example.assumption
         assert len(change.steps) == 1
         assert re.search(f"{change.target.period % 100}|year", example.question[start:end]), example.question
 
 
 def test_assumptions_vary(invented):
-    changes = [change for example in invented for change in example.program.changes]
-    assert {step.op for change in changes for step in change.steps} == set(DERIVING_OPERATORS) - {Op.SWAP_MIN_NUM}
+    changes = [change for example in invented for change in example.sketch.changes]
+    assert {step.op for change in changes for step in change.steps} == set(DERIVING_OPERATORS) - {SketchOp.SWAP_MIN_NUM}
     assert {len(change.steps) for change in changes} >= {0, 1, 2}
     assert any(isinstance(change.target, Call) for change in changes)
     assert len({example.question for example in invented}) == len(invented)
-    causes = Counter(execute(example.program, example.document).changes[-1].cause for example in invented)
+    causes = Counter(run_sketch(example.sketch, example.document).changes[-1].cause for example in invented)
     assert causes["recomputed"] > len(invented) / 2
-    operators = {node.op for example in invented for node in walk(example.program.answer) if isinstance(node, Call)}
+    operators = {node.op for example in invented for node in walk(example.sketch.answer) if isinstance(node, Call)}
     assert operators >= {Op.RATIO, Op.TIMES, Op.SUM, Op.AVERAGE, Op.LARGEST, Op.ABOVE, Op.COUNT, Op.REPORTED}
 
 
@@ -89,7 +90,7 @@ def test_an_unanswerable_question_quotes_what_the_document_lacks():
     examples = draws(200, unanswerable=True)
     assert len(examples) > 100
     for example in examples:
-        absent, table = example.program.absent, example.document.table
+        absent, table = example.sketch.absent, example.document.table
         assert example.question[absent.start : absent.end] == absent.text
         assert not stems(absent.text) <= stems(" ".join(c.text for row in table.rows for c in row.cells_with_headings))
 
@@ -130,5 +131,5 @@ def test_the_stream_depends_only_on_the_index_and_the_seed(processor):
 
 def test_a_cost_in_parentheses_is_deducted_by_its_size():
     chart = Chart(Document([["", "2024"], ["Fees", "900"], ["Refunds", "(200)"]]))
-    examples = [e for e in draws(300, chart, max_changes=0) if getattr(e.program.answer, "op", None) == Op.DIFFERENCE]
-    assert {abs(execute(example.program, example.document).answer) for example in examples} == {700}
+    examples = [e for e in draws(300, chart, max_changes=0) if getattr(e.sketch.answer, "op", None) == Op.DIFFERENCE]
+    assert {abs(run_sketch(example.sketch, example.document).answer) for example in examples} == {700}

@@ -16,7 +16,8 @@ from samples import (
 )
 
 from hf_l2i.dataset_scripts.tat_files import read_records
-from hf_l2i.hybrid_qa.language.programs import Op, Program, Span, call
+from hf_l2i.hybrid_qa.language.expressions import Op, Span, call
+from hf_l2i.hybrid_qa.parsers.sketches import Sketch, SketchOp
 from hf_l2i.training.hybrid_qa.derivations import parse_derivation
 from hf_l2i.training.hybrid_qa.labels import build_labels
 
@@ -41,12 +42,12 @@ def label(tmp_path):
 )
 def test_a_derivation_becomes_a_program(label, derivation, answer, scale, node, magnitudes):
     ((_, example),) = label(question("q", "What about kayaks?", answer, "arithmetic", derivation, scale)).examples
-    assert example.program == Program(node, scale, magnitudes)
+    assert example.sketch == Sketch(node, scale, magnitudes)
 
 
 def test_the_other_answer_types(label):
-    _, year, count, both, why = (example.program.answer for _, example in label(*FACTUAL).examples)
-    assert year == call(Op.LARGEST, call(Op.ROW, PADDLES_24))
+    _, year, count, both, why = (example.sketch.answer for _, example in label(*FACTUAL).examples)
+    assert year == call(Op.LARGEST, call(SketchOp.ROW, PADDLES_24))
     (above,) = count.arguments
     assert (count.op, above.op, above.arguments[0].value) == (Op.COUNT, Op.ABOVE, 900)
     assert both == call(Op.SPANS, KAYAKS_24, KAYAKS_23)
@@ -73,7 +74,7 @@ def test_reports_what_it_skips_and_why(label):
     [
         ("2024 was 1,300", "1,300-1,000", 300, [(KAYAKS_24, [Op.SWAP])]),
         ("2023 rose by 50", "1,200-(1,000+50)", 150, [(KAYAKS_23, [Op.ADD])]),
-        ("2023 fell by 10%", "1,200-1,000*(1-10%)", 300, [(KAYAKS_23, [Op.PERCENT_DEC])]),
+        ("2023 fell by 10%", "1,200-1,000*(1-10%)", 300, [(KAYAKS_23, [SketchOp.PERCENT_DEC])]),
         ("2024 doubled and then fell by 7", "1,200*2-7-1,000", 1393, [(KAYAKS_24, [Op.MULTIPLY, Op.MINUS])]),
         ("2024 was 1,311 and 2023 was 907", "1,311-907", 404, [(KAYAKS_24, [Op.SWAP]), (KAYAKS_23, [Op.SWAP])]),
     ],
@@ -82,7 +83,7 @@ def test_two_derivations_give_the_changes(label, clause, derivation, answer, cha
     text = f"If {clause}, what would be the change in kayaks from 2023 to 2024?"
     what_if = question("h", text, answer, "counterfactual", derivation, "thousand", rel_question="2")
     _, example = label(what_if, FACTUAL[0]).examples[-1]
-    assert [(change.target, [step.op for step in change.steps]) for change in example.program.changes] == changes
+    assert [(change.target, [step.op for step in change.steps]) for change in example.sketch.changes] == changes
     assert [text[start:end] for start, end in example.assumption] == [f"If {clause}"]
 
 
@@ -92,16 +93,16 @@ def test_a_total_that_moves_is_swap_min_num(label):
     )
     text, derivation = share["question"][:-1] + " if kayaks were 1,700?", "1,700/(1,700-1,200+1,500)"
     what_if = question("h", text, 85, "counterfactual", derivation, "percent", rel_question="1")
-    (change,) = label(share, what_if).examples[-1][1].program.changes
+    (change,) = label(share, what_if).examples[-1][1].sketch.changes
     (step,) = change.steps
-    assert (step.op, step.arguments[0].value, step.arguments[1]) == (Op.SWAP_MIN_NUM, Decimal(1700), TOTAL_24)
+    assert (step.op, step.arguments[0].value, step.arguments[1]) == (SketchOp.SWAP_MIN_NUM, Decimal(1700), TOTAL_24)
 
 
 def test_a_change_under_the_total_that_is_asked_for_is_found(label):
     change = question("f", "What was the change in total revenue in 2024?", 50, "arithmetic", "1,500-1,450", "thousand")
     text = change["question"][:-1] + " if paddles in 2024 were 380?"
     what_if = question("h", text, 130, "counterfactual", "1,200+380-1,450", "thousand", rel_question="1")
-    (change,) = label(change, what_if).examples[-1][1].program.changes
+    (change,) = label(change, what_if).examples[-1][1].sketch.changes
     assert (change.target.id, change.steps[0].op) == ("r4c1", Op.SWAP)
 
 

@@ -1,15 +1,16 @@
 """The command line's grammar."""
 
 import argparse
+import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from hf_l2i import __version__
 from hf_l2i.onnx_backend import BACKENDS
 
 from . import asking, detecting, publishing, serving, tasks, training
-from .table_arguments import NO_RECOMPUTE, add_ask_arguments
+from .table_arguments import NO_RECOMPUTE, add_ask_arguments, add_calc_arguments, with_negatives_as_values
 
 _DATA_SETS = ("tat_hqa", "tat_qa", "semeval2020_task5")
 _MODEL = "a model's folder or Hub id (default: the bundled model)"
@@ -17,6 +18,9 @@ _DATA_DIR = "a folder with the upstream files (default: download them)"
 
 
 class _Parser(argparse.ArgumentParser):
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return super().parse_args(with_negatives_as_values(sys.argv[1:] if args is None else args), namespace)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help).\n")
 
@@ -38,6 +42,7 @@ def parser() -> argparse.ArgumentParser:
     add_ask_arguments(ask)
     ask.add_argument("--model", help=_MODEL)
     _add_backend(ask)
+    add_calc_arguments(command(asking.calc, "Run a program on a table, exactly and with no model."))
 
     detect = command(detecting.detect, "Find counterfactual sentences, each with its [antecedent] and {consequent}.")
     detect.add_argument(

@@ -1,20 +1,22 @@
-"""The `ask` command."""
+"""The `ask` and `calc` commands."""
 
 import json
 import logging
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from hf_l2i.files import check_output, write_text
+from hf_l2i.hybrid_qa.answering.calculating import calculate
 from hf_l2i.hybrid_qa.answering.display import printable
 from hf_l2i.hybrid_qa.answering.picture import page, picture
+from hf_l2i.hybrid_qa.answering.results import no_answer
 from hf_l2i.hybrid_qa.calculator.stated_changes import read_changes
 from hf_l2i.hybrid_qa.document.inputs import check_question
-from hf_l2i.hybrid_qa.document.sources import read_source
+from hf_l2i.hybrid_qa.document.sources import Source
 from hf_l2i.portable.conventions import check_threshold
 from hf_l2i.readers.decoding import read_text
-from hf_l2i.readers.tables import read_table
+from hf_l2i.readers.documents import read_document
 from hf_l2i.readers.texts import read_questions
 
 from .libraries import start_transformers
@@ -27,52 +29,79 @@ logger = logging.getLogger(__name__)
 
 
 def ask(arguments: Namespace) -> None:
-    if (arguments.question is None) == (arguments.questions is None):
-        raise ValueError("Give the table's file, and then either a question or --questions FILE.")
-    files = [path for path in (arguments.table, arguments.questions, arguments.text) if path]
-    if sum(str(path) == "-" for path in files) > 1:
-        raise ValueError("Only one of the inputs can be standard input.")
-    if arguments.html:
-        check_output(arguments.html, *files)
-    lines = read_questions(arguments.questions) if arguments.questions else [(0, check_question(arguments.question))]
-    options = _options(arguments)
+    lines = _lines(arguments, "a question or --questions FILE", check_question)
+    # Whatever can be refused is refused before the model loads.
+    source, options = _read(arguments)
+    if arguments.threshold is not None:
+        options["threshold"] = check_threshold(arguments.threshold)
 
     start_transformers()
     from hf_l2i.loading import pipeline
 
     qa = pipeline("hypothetical-qa", arguments.model, backend=arguments.backend)
-    results = (
-        _answer_all(qa, [question for _, question in lines], options)
-        if arguments.questions
-        else [qa(question=lines[0][1], **options)]
+    questions, options = [question for _, question in lines], options | {"table": source}
+    results = _answer_all(qa, questions, options) if arguments.questions else [qa(question=questions[0], **options)]
+    _report(arguments, "Question", lines, results, source)
+
+
+def calc(arguments: Namespace) -> None:
+    lines = _lines(arguments, "a program or --programs FILE", str.strip)
+    source, options = _read(arguments)
+
+    def run(program: str) -> dict[str, Any]:
+        try:
+            return calculate(source, program, **options)
+        except ValueError as error:
+            if arguments.questions:
+                return _refused(error)
+            raise
+
+    _report(arguments, "Program", lines, (run(program) for _, program in lines), source)
+
+
+def _lines(arguments: Namespace, wanted: str, check: Callable[[str], str]) -> list[tuple[int, str]]:
+    """The questions or programs, each with its line in their file, or with 0."""
+    if (arguments.question is None) == (arguments.questions is None):
+        raise ValueError(f"Give the table's file, and then either {wanted}.")
+    files = [path for path in (arguments.table, arguments.questions, arguments.text) if path]
+    if sum(str(path) == "-" for path in files) > 1:
+        raise ValueError("Only one of the inputs can be standard input.")
+    if arguments.html:
+        check_output(arguments.html, *files)
+    return read_questions(arguments.questions) if arguments.questions else [(0, check(arguments.question))]
+
+
+def _read(arguments: Namespace) -> tuple[Source, dict[str, Any]]:
+    """The document, and the options that both commands pass on."""
+    text = read_text(arguments.text) if arguments.text else None
+    source = read_document(
+        arguments.table, sheet=arguments.sheet, table=arguments.which_table, text=text, decimal=arguments.decimal
     )
+    options: dict[str, Any] = {"recompute": False} if arguments.no_recompute else {}
+    if arguments.change:
+        options["changes"] = [{"row": row, "column": col, "new": new.strip()} for row, col, new in arguments.change]
+        read_changes(options["changes"], source)
+    return source, options
+
+
+def _report(
+    arguments: Namespace, noun: str, lines: list[tuple[int, str]], results: Iterable[dict[str, Any]], source: Source
+) -> None:
     pictures = []
-    for (number, question), result in zip(lines, results, strict=True):
+    for (number, line), result in zip(lines, results, strict=True):
         if arguments.json:
             print(json.dumps(result), flush=True)
+        elif number:
+            print(f"{noun + ':':<10}{printable(line)}\n{render_result(result)}\n", flush=True)
         else:
-            heading = f"Question: {printable(question)}\n" * bool(number)
-            print(heading + render_result(result) + "\n" * bool(number), flush=True)
+            print(render_result(result), flush=True)
         for warning in result["warnings"]:
-            logger.warning("Warning%s: %s", f" (line {number})" * bool(number), printable(warning))
+            logger.warning("Warning%s: %s", f" (line {number})" if number else "", printable(warning))
         if arguments.html:
-            pictures.append(picture(result, question, options["table"].document))
+            pictures.append(picture(result, line, source.document))
     if arguments.html:
         write_text(arguments.html, page(pictures))
         logger.info("Wrote %s.", arguments.html)
-
-
-def _options(arguments: Namespace) -> dict[str, Any]:
-    """The table is read once, and whatever can be refused is refused before the model loads."""
-    table = read_table(arguments.table, sheet=arguments.sheet, table=arguments.which_table)
-    source = read_source(table, read_text(arguments.text) if arguments.text else None, arguments.decimal)
-    options: dict[str, Any] = {"table": source} | ({"recompute": False} if arguments.no_recompute else {})
-    if arguments.threshold is not None:
-        options["threshold"] = check_threshold(arguments.threshold)
-    if arguments.change:
-        options["changes"] = [{"row": row, "column": column, "new": new} for row, column, new in arguments.change]
-        read_changes(options["changes"], source)
-    return options
 
 
 def _answer_all(qa: Any, questions: list[str], options: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -84,12 +113,14 @@ def _answer_all(qa: Any, questions: list[str], options: dict[str, Any]) -> Itera
 
 def _answer(qa: Any, questions: list[str], options: dict[str, Any]) -> list[dict[str, Any]]:
     """A question that is refused gets no answer, in its place."""
-    from hf_l2i.hybrid_qa.answering.results import no_answer
-
     try:
         return qa([{"question": question} for question in questions], **options)
     except ValueError as error:
         if len(questions) == 1:
-            return [no_answer([str(error)]) | {"error": str(error)}]
+            return [_refused(error)]
     half = len(questions) // 2
     return _answer(qa, questions[:half], options) + _answer(qa, questions[half:], options)
+
+
+def _refused(error: ValueError) -> dict[str, Any]:
+    return no_answer([str(error)]) | {"error": str(error)}

@@ -15,7 +15,7 @@ from .configuration_l2i import L2IConfig
 from .parsers.encoding.layout import Role
 from .parsers.matching import MatchingBlock
 from .parsers.neural.decoder import CLUES, Memory, ProgramDecoder
-from .parsers.neural.features import MEANINGFUL, POOLED_LINKS, ROW, TOKEN_FEATURES
+from .parsers.neural.feature_names import POOLED_LINKS, ROW, TOKEN_FEATURES
 from .parsers.tagop.tagop_heads import Reading, TagLogit, TagOp, contrastive_loss
 
 # The cosine between two word embeddings at which they begin to count as similar, and at which they count in full.
@@ -62,7 +62,7 @@ class L2IForHybridQA(PortableModel):
     def _add_program_heads(self, config: L2IConfig) -> None:
         size = config.head_size
         # One more, for how similar a word is to the other side's.
-        self.token_features = nn.Linear(TOKEN_FEATURES + 1, self.get_input_embeddings().embedding_dim, bias=False)
+        self.token_features = nn.Linear(len(TOKEN_FEATURES) + 1, self.get_input_embeddings().embedding_dim, bias=False)
         self.projection = nn.Sequential(nn.Linear(config.encoder_config.hidden_size, size), nn.LayerNorm(size))
         self.assumption_tagger = nn.Linear(size, 1)
         self.part_embedding = nn.Embedding(2, size)
@@ -118,17 +118,19 @@ class L2IForHybridQA(PortableModel):
             x.to(embeddings.dtype) for x in (token_features, fact_features, fact_links)
         )
         present = attention_mask.bool()
-        in_question = token_features[..., Role.QUESTION] > 0
+        in_question = token_features[..., TOKEN_FEATURES["role.question"]] > 0
         matches = fact_links[:, :, POOLED_LINKS:]
         matched = (matches > 0).to(matches.dtype)
-        similarity = word_similarity(embeddings, token_features[..., MEANINGFUL], in_question).to(matches.dtype)
+        similarity = word_similarity(embeddings, token_features[..., TOKEN_FEATURES["has_meaning"]], in_question).to(
+            matches.dtype
+        )
         closest = torch.maximum(similarity.amax(dim=1), similarity.amax(dim=2))
         token_features = torch.cat([token_features, closest[..., None]], dim=-1)
         labels = fact_links[:, :, ROW:POOLED_LINKS].sum(dim=2)
         matches = torch.cat([matches, (labels @ similarity)[:, :, None]], dim=2)
         matched = torch.cat([matched, ((labels > 0).to(similarity.dtype) @ similarity).clamp(max=1)[:, :, None]], dim=2)
         inputs = {"inputs_embeds": embeddings + self.token_features(token_features)}
-        inputs |= self._token_types(token_features[..., Role.NOTE : len(Role)].sum(dim=-1) > 0)
+        inputs |= self._token_types(token_features[..., TOKEN_FEATURES["role"]][..., Role.NOTE :].sum(dim=-1) > 0)
         encoded = self._run_encoder(attention_mask=attention_mask, output_hidden_states=True, **inputs)
         # The lower layers still know which word a token is, and single words decide the operators.
         lower = encoded.hidden_states[:-1]

@@ -5,11 +5,12 @@ from typing import Any
 
 from ..portable.conventions import check_threshold
 from ..portable.portable_pipeline import PortablePipeline
-from .answering.ranking import BATCH_SIZE, Query, predict
+from .answering.calculating import calculate
 from .answering.results import Result, result
 from .calculator.stated_changes import read_changes
 from .document.inputs import check_question
 from .document.sources import Source, read_source
+from .inference import BATCH_SIZE, Query, predict
 
 _FIELDS = ("table", "text", "question", "changes")
 _OPTIONS = ("threshold", "recompute", "decimal")
@@ -22,6 +23,8 @@ class HypotheticalQAPipeline(PortablePipeline):
     """
 
     _load_processor = True
+    # For a checkpoint that is run without the package.
+    calculate = staticmethod(calculate)
 
     def __call__(  # type: ignore[override]
         self,
@@ -82,7 +85,6 @@ class HypotheticalQAPipeline(PortablePipeline):
     def postprocess(self, model_outputs: Any, **parameters: Any) -> list[dict[str, Any]]:
         rows = zip(*(model_outputs[name] for name in ("predictions", "thresholds", "warnings")), strict=True)
         return [
-            Result(result(prediction, prediction.score(self.model.config), *rest), encoding.question, encoding.document)
-            for prediction, *rest in rows
-            for encoding in [prediction.query.encoding]
+            Result(result(own, own.score(self.model.config), *rest), own.question.text, own.question.document)
+            for own, *rest in rows
         ]

@@ -15,7 +15,8 @@ from .document.facts import question_facts
 from .parsers.encoding.layout import Role, Segment, View, choose_view, segments
 from .parsers.encoding.padding import rounded, stack
 from .parsers.encoding.tokens import Encoding, Token
-from .parsers.neural.features import FACT_FEATURES, LINKS, TOKEN_FEATURES, fact_features, fact_links, token_features
+from .parsers.neural.feature_names import FACT_FEATURES, LINKS, TOKEN_FEATURES
+from .parsers.neural.features import fact_features, fact_links, token_features
 
 _LONGEST = {Role.QUESTION: 128, Role.NOTE: 16, Role.SENTENCE: 512}
 _LONGEST_LABEL = 48
@@ -106,8 +107,8 @@ class L2IProcessor(ProcessorMixin):
         tokens = batch["input_ids"].shape[1]
         facts = rounded(max(len(encoding.facts) for encoding in encodings), multiple)
         return batch | {
-            "token_features": stack(list(map(token_features, encodings)), [tokens, TOKEN_FEATURES]),
-            "fact_features": stack(list(map(fact_features, encodings)), [facts, FACT_FEATURES]),
+            "token_features": stack(list(map(token_features, encodings)), [tokens, len(TOKEN_FEATURES)]),
+            "fact_features": stack(list(map(fact_features, encodings)), [facts, len(FACT_FEATURES)]),
             "fact_links": stack(list(map(fact_links, encodings)), [facts, LINKS, tokens]),
         }
 

@@ -10,9 +10,8 @@ from torch import nn
 from hf_l2i.counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
 from hf_l2i.hybrid_qa.parsers.neural.decoder import Memory
-from hf_l2i.hybrid_qa.parsers.neural.features import FACT_FEATURES, LINKS, TOKEN_FEATURES
+from hf_l2i.hybrid_qa.parsers.neural.feature_names import FACT_FEATURES, LINKS, STEP_FEATURES, TOKEN_FEATURES
 from hf_l2i.hybrid_qa.parsers.neural.grammar import SYMBOLS
-from hf_l2i.hybrid_qa.parsers.neural.step_features import RELATIONS
 
 from .networks import ATTENTION
 
@@ -67,8 +66,8 @@ def export_graphs(model: AttnCNNForCounterfactual | L2IForHybridQA) -> dict[str,
         detector = _Detector(model)
         return {"detector": _export(detector, text, list(detector.named_outputs(*_examples(text))))}
     inputs = text | {
-        "token_features": (torch.float32, (*_TOKENS, TOKEN_FEATURES)),
-        "fact_features": (torch.float32, ("batch", "facts", FACT_FEATURES)),
+        "token_features": (torch.float32, (*_TOKENS, len(TOKEN_FEATURES))),
+        "fact_features": (torch.float32, ("batch", "facts", len(FACT_FEATURES))),
         "fact_links": (torch.float32, ("batch", "facts", LINKS, "tokens")),
     }
     memory = model.encode(*_examples(inputs))
@@ -87,7 +86,7 @@ def export_graphs(model: AttnCNNForCounterfactual | L2IForHybridQA) -> dict[str,
         "state": (torch.float32, ("batch", "drafts", model.config.head_size)),
         "previous_actions": (torch.long, ("batch", "drafts")),
         "slots": (torch.long, ("batch", "drafts", 4)),
-        "relations": (torch.float32, ("batch", "drafts", "facts", RELATIONS)),
+        "relations": (torch.float32, ("batch", "drafts", "facts", len(STEP_FEATURES))),
         "allowed_actions": (torch.bool, ("batch", "drafts", "actions")),
     }
     return {

@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Sequence
 
-from hf_l2i.hybrid_qa.answering.ranking import Query, predict
+from hf_l2i.hybrid_qa.inference import Query, predict
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.records import Record, with_documents
@@ -36,7 +36,9 @@ def predict_with_odds(
     queries, recompute = {}, recompute and model.config.recompute
     for index, (record, document) in enumerate(with_documents(records)):
         try:
-            queries[index] = Query(processor.encode(document, record["question"]), recompute=recompute, insists=True)
+            queries[index] = Query(
+                processor.encode(document, record["question"]), recompute=recompute, force_answer=True
+            )
         except ValueError as error:
             logger.warning("Question %s gets an empty answer. %s", record["uid"], error)
     predictions = predict(model, processor, list(queries.values()), progress=progress)

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from hf_l2i.dataset_scripts.tat_files import read_json
+from hf_l2i.hybrid_qa.calculator.arithmetic import formula
 from hf_l2i.hybrid_qa.calculator.executor import Outcome
-from hf_l2i.hybrid_qa.calculator.formulas import Term
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.quantities import parse_cell, plain
 
@@ -31,7 +31,7 @@ def submitted(outcome: Outcome | None) -> Submitted:
 
 def _quoted_fact(outcome: Outcome) -> Fact | None:
     match outcome.evidence:
-        case [Fact() as fact] if outcome.formula == Term.of(fact.value).formula:
+        case [Fact() as fact] if outcome.formula == formula(fact):
             # Gold spans are copies, and the scorer reads "(1,234)" as positive and "£8m" as a word.
             return fact if fact.value else None
     return None

@@ -21,7 +21,7 @@ _SUMMARY = re.compile(r"\b(?:annual|average|avg|mean|cumulative|ytd|to date)\b",
 def consequence_warnings(outcome: Outcome, baseline: Outcome | None, document: Document, recompute: bool) -> list[str]:
     if not outcome.changes:
         return []
-    changed = [change.fact for change in outcome.changes if change.new.value != change.old.value]
+    changed = [change.fact for change in outcome.changes if change.moves]
     read = {item for item in outcome.evidence if isinstance(item, Fact) and item.source != "question"}
     settled = {change.fact for change in outcome.changes}
     warnings = []
@@ -36,9 +36,7 @@ def consequence_warnings(outcome: Outcome, baseline: Outcome | None, document: D
         )
     if recompute and (others := [fact for fact in unknown if fact not in read]):
         warnings.append(f"No formula is known for {_names(others)}, so it was not recomputed.")
-    assumed = [
-        change.fact for change in outcome.changes if change.cause == "assumed" and change.new.value != change.old.value
-    ]
+    assumed = [change.fact for change in outcome.changes if change.cause == "assumed" and change.moves]
     if parts := [fact for fact in flow_of(document).upstream(assumed) if fact in read and fact not in settled]:
         warnings.append(f"A total was changed but its parts were not; the answer uses {_names(parts)} as reported.")
     if baseline and (baseline.answer, baseline.unrounded) == (outcome.answer, outcome.unrounded):

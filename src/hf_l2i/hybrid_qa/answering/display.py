@@ -6,6 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from ..document.quantities import plain
+from ..language.expressions import Reference
+from ..language.printing import print_expression
 
 _EVIDENCE_SHOWN, _CHANGES_SHOWN, _LONGEST_FORMULA = 8, 12, 400
 # Beside control characters and lone surrogates, the marks that reverse the direction of what follows.
@@ -19,14 +21,18 @@ def printable(text: str) -> str:
 
 def working(result: Mapping[str, Any], changes: bool = True) -> list[tuple[str, str]]:
     """Each line's name and its text. Without `changes`, the cells are left to a picture of the table."""
+    lines = [("Answer", "none" if result["answer"] is None else _answer(result["answer"], result["scale"]))]
+    if result["program"]:
+        lines.append(("Read as", result["program"]))
     if result["answer"] is None:
-        return [("Answer", "none")]
-    lines = [("Answer", _answer(result["answer"], result["scale"]))]
+        return lines
     if result["changes"] and result["baseline"] is not None:
         lines.append(("Without", f"{_answer(result['baseline'], result['scale'])} (as reported)"))
     if changes:
-        lines += _changes(result) + _compared(result) * (not result["formula"])
-    if result["formula"]:
+        lines += _changes(result) + ([] if result["formula"] else _compared(result))
+    steps = _steps(result)
+    lines += [("Working", _step(change)) for change in steps[-_CHANGES_SHOWN:]]
+    if result["formula"] and result["named_formula"] not in (change["named_formula"] for change in steps[-1:]):
         lines += [("Formula", _cut(result["named_formula"])), ("", f"= {_cut(result['formula'])}")]
     return lines
 
@@ -40,14 +46,39 @@ def number(value: float, short: bool = False) -> str:
     return f"{Decimal(plain(Decimal(f'{value:.15g}'))):,f}"
 
 
+def _steps(result: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """The recomputed cells that the answer rests on, each after those that it is worked out from."""
+    read = {item["id"] for item in result["evidence"]}
+    steps: list[Mapping[str, Any]] = []
+    for change in reversed(result["changes"]):
+        is_needed = change["id"] in read or any(
+            _reference(change) in step["named_formula"] for step in steps[-_CHANGES_SHOWN:]
+        )
+        if change["cause"] == "recomputed" and is_needed:
+            steps.append(change)
+    return steps[::-1]
+
+
+def _step(change: Mapping[str, Any]) -> str:
+    return f"{_reference(change)} = {_cut(change['named_formula'])} = {_cut(change['formula'])}"
+
+
+def _reference(item: Mapping[str, Any]) -> str:
+    return print_expression(Reference(", ".join(filter(None, (item["row"], item["column"]))) or item["text"]))
+
+
 def _changes(result: Mapping[str, Any]) -> list[tuple[str, str]]:
     read, changes = {item["id"] for item in result["evidence"]}, result["changes"]
     shown = [c for index, c in enumerate(changes) if index < _CHANGES_SHOWN or c["id"] in read][: 2 * _CHANGES_SHOWN]
-    return [*map(_change, shown), *[("Changed", f"and {len(changes) - len(shown)} more")] * (len(shown) < len(changes))]
+    return [*map(_change, shown), *_more("Changed", len(changes) - len(shown))]
+
+
+def _more(name: str, count: int) -> list[tuple[str, str]]:
+    return [(name, f"and {count} more")] if count > 0 else []
 
 
 def _change(change: Mapping[str, Any]) -> tuple[str, str]:
-    unit = "%" * (change["scale"] == "percent")
+    unit = "%" if change["scale"] == "percent" else ""
     old = f"{_place(change)}: {number(change['old'], short=True)}{unit}"
     if change["old"] == change["new"]:
         return "Held", old
@@ -58,7 +89,7 @@ def _compared(result: Mapping[str, Any]) -> list[tuple[str, str]]:
     changed = {change["id"] for change in result["changes"]}
     used = [item for item in result["evidence"] if item["value"] is not None and item["id"] not in changed]
     lines = [("Used", f"{_place(item)}: {number(item['value'], short=True)}") for item in used[:_EVIDENCE_SHOWN]]
-    return lines + [("Used", f"and {len(used) - _EVIDENCE_SHOWN} more")] * (len(used) > _EVIDENCE_SHOWN)
+    return lines + _more("Used", len(used) - _EVIDENCE_SHOWN)
 
 
 def _answer(answer: float | list[str], scale: str) -> str:

@@ -1,18 +1,20 @@
 """A prediction as the user sees it: the answer and its working."""
 
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from ..calculator.changes import AppliedChange
-from ..calculator.executor import Outcome
+from ..calculator.arithmetic import formula, named_formula
+from ..calculator.executor import Outcome, baseline_of
+from ..calculator.naming import program_text
+from ..calculator.world import AppliedChange
 from ..document.documents import Document
 from ..document.facts import Fact
-from ..language.programs import Span
+from ..language.expressions import Span
+from ..language.programs import Program
 from .cautions import cautions, objection_to
 from .consequences import consequence_warnings
-from .hindsight import run
+from .gaps import gaps_in_groups
 from .picture import STYLE, picture
 from .ranking import Prediction
 
@@ -34,21 +36,28 @@ class Result(dict[str, Any]):
 
 def no_answer(warnings: list[str]) -> dict[str, Any]:
     empty = {"answer": None, "scale": "", "score": 0.0, "baseline": None, "formula": None, "named_formula": None}
-    return empty | {"changes": [], "evidence": [], "warnings": warnings}
+    return empty | {"changes": [], "evidence": [], "warnings": warnings, "program": None}
 
 
 def result(
     prediction: Prediction, score: float, threshold: float = 0, warnings: tuple[str, ...] = ()
 ) -> dict[str, Any]:
     """The pipeline's dict. `warnings` are those from reading the document."""
-    program, outcome, document = prediction.program, prediction.outcome, prediction.query.encoding.document
+    program, outcome, document = prediction.program, prediction.outcome, prediction.question.document
     objection = objection_to(prediction, score, threshold)
     if objection or program is None or outcome is None:
         return no_answer([*warnings, str(objection)])
-    baseline = None
-    with suppress(ZeroDivisionError):
-        baseline = None if prediction.implicit else run(replace(program, changes=()), prediction.query.encoding)[1]
-    consequences = consequence_warnings(outcome, baseline, document, prediction.query.recompute)
+    fields = answered(program, outcome, document, score, warnings)
+    fields["warnings"] += cautions(prediction, score)
+    return fields | {"baseline": None} if prediction.parse.implicit else fields
+
+
+def answered(
+    program: Program, outcome: Outcome, document: Document, score: float, warnings: Sequence[str]
+) -> dict[str, Any]:
+    """What a program gave, whoever wrote it."""
+    baseline = baseline_of(program, document) if program.changes else outcome
+    consequences = consequence_warnings(outcome, baseline, document, program.recompute)
     return {
         "answer": _answer(outcome),
         "scale": outcome.scale,
@@ -58,7 +67,8 @@ def result(
         "named_formula": outcome.named_formula,
         "changes": [_change(change) for change in outcome.changes],
         "evidence": [_evidence(item) for item in outcome.evidence],
-        "warnings": [*warnings, *outcome.warnings, *consequences, *cautions(prediction, outcome, score)],
+        "warnings": [*warnings, *outcome.warnings, *consequences, *gaps_in_groups(program, document)],
+        "program": program_text(program, document),
     }
 
 
@@ -72,8 +82,9 @@ def _place(fact: Fact) -> dict[str, Any]:
 
 
 def _change(change: AppliedChange) -> dict[str, Any]:
-    values = {"old": float(change.old.value), "new": float(change.new.value), "scale": change.fact.scale}
-    return _place(change.fact) | values | {"cause": change.cause, "formula": change.new.formula}
+    values = {"old": float(change.fact.value), "new": float(change.new), "scale": change.fact.scale}
+    working = {"formula": formula(change.working), "named_formula": named_formula(change.working)}
+    return _place(change.fact) | values | {"cause": change.cause} | working
 
 
 def _evidence(item: Fact | Span) -> dict[str, Any]:

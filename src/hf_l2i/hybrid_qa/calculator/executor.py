@@ -1,58 +1,115 @@
-"""Runs a program on the imagined document, in `Decimal`. The network never computes a number."""
+"""Runs a program whose references are bound to facts, in `Decimal`."""
 
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, replace
+from decimal import Decimal, Overflow
+from functools import cached_property
 
 from ..document.documents import Document
 from ..document.facts import Fact
-from ..language.programs import Call, Program, ProgramError, Span
-from .changes import AppliedChange
-from .dimensions import Dimension, dimension
-from .groups import operands
+from ..document.quantities import MULTIPLIERS
+from ..language.expressions import Node, Number, Op, Span, call, facts_in, is_call
+from ..language.programs import Program, ProgramError
+from .arithmetic import HUNDRED, converted, formula, in_numbers, named_formula
+from .conversions import leading_amount
+from .dimensions import Dimension, dimension, is_growth, unit_power
+from .expanding import TEXTUAL, Expander
 from .imagining import imagine
-from .world import HUNDRED, TEXTUAL, World, rounded
+from .rounding import rounded
+from .world import AppliedChange, World, checked_value
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a program gave: a rounded number with its formula, or strings."""
+    """What a program gave: a rounded number with its working, or strings."""
 
     answer: Decimal | tuple[str, ...]
     scale: str
-    formula: str | None
     changes: tuple[AppliedChange, ...]
     evidence: tuple[Fact | Span, ...]
     warnings: tuple[str, ...]
     unrounded: Decimal | None = None
-    named_formula: str | None = None
+    working: Node | None = None
+
+    @cached_property
+    def formula(self) -> str | None:
+        return formula(self.working) if self.working else None
+
+    @cached_property
+    def named_formula(self) -> str | None:
+        return named_formula(self.working) if self.working else None
 
 
-def execute(program: Program, document: Document, recompute: bool = True) -> Outcome:
-    """Apply the changes, `recompute` what follows, then answer. Raises `ZeroDivisionError` or `ProgramError`."""
-    if program.absent:
-        raise ProgramError("it names something that the document lacks")
+def execute(program: Program, document: Document) -> Outcome:
+    """Apply the changes, recompute what follows, then answer. Raises `ZeroDivisionError` or `ProgramError`."""
     world = World(document)
-    changes = imagine(world, program.changes, recompute)
-    world.evidence.clear()
-    world.magnitudes = program.magnitudes
-    node = program.answer
-    if isinstance(node, Span) or (isinstance(node, Call) and node.op in TEXTUAL):
-        texts = tuple(world.texts(node))
-        return Outcome(texts, program.scale, None, changes, tuple(world.evidence), tuple(world.warnings))
-    facts = [fact for fact in operands(node, document) if fact.scale != "percent"]
-    world.reference = max(facts, key=lambda fact: (fact.scale == program.scale != "", bool(fact.row)), default=None)
-    term = world.number(node)
-    scale = world.scale_of(node, program.scale, facts)
-    if scale == "percent" and dimension(node) == Dimension.FRACTION:
-        term *= HUNDRED
-    answer = rounded(term.value, [item for item in world.evidence if isinstance(item, Fact)], changes)
+    try:
+        imagine(world, program)
+        is_text = isinstance(program.answer, Span) or is_call(program.answer, *TEXTUAL)
+        return _texts(program, world) if is_text else _number(program, world)
+    except Overflow:
+        raise ProgramError("a value is too large to work with") from None
+
+
+def _texts(program: Program, world: World) -> Outcome:
+    if program.unit and program.unit.converts:
+        raise ProgramError("the answer is text, so it cannot be put in a unit")
+    expander = Expander(world, None)
+    texts = tuple(expander.texts(program.answer))
+    scale = program.unit.scale if program.unit else ""
+    return Outcome(texts, scale, world.changes, _evidence(expander), tuple(world.warnings))
+
+
+def _number(program: Program, world: World) -> Outcome:
+    answer = program.answer
+    expander = Expander(world, leading_amount(answer, program.unit.scale if program.unit else ""))
+    working = expander.number(answer)
+    # A recomputed cell would only repeat the answer, so its own formula takes its place.
+    if isinstance(answer, Fact) and (change := world.change_to(answer)) and change.cause == "recomputed":
+        working = change.working
+    working, scale = _in_unit(working, program, expander)
+    value = checked_value(working)
+    inputs = [item.value for item in expander.read if not isinstance(item, Span)]
+    inputs += [c.new.normalize() for c in world.changes if isinstance(in_numbers(c.working), Number)]
     return Outcome(
-        answer,
-        scale,
-        term.formula,
-        changes,
-        tuple(world.evidence),
-        tuple(world.warnings),
-        term.value,
-        term.named_formula,
+        rounded(value, inputs), scale, world.changes, _evidence(expander), tuple(world.warnings), value, working
     )
+
+
+def _in_unit(working: Node, program: Program, expander: Expander) -> tuple[Node, str]:
+    answer, unit = program.answer, program.unit
+    if unit and not unit.converts:
+        return working, unit.scale
+    is_rate = dimension(answer) == Dimension.RATE
+    if (unit.scale == "percent") if unit else (is_rate or is_growth(answer)):
+        return (working if is_rate else call(Op.TIMES, working, HUNDRED)), "percent"
+    if is_rate:
+        raise ProgramError("the answer is a percentage, so it cannot be put in that unit")
+    scale, power = _own_scale(answer, expander)
+    if power not in (0, 1):
+        # No scale word fits a million squared or a number per million, so these are given in whole units.
+        working, scale = converted(working, MULTIPLIERS[scale] ** power), ""
+    wanted = unit.scale if unit else scale
+    return converted(working, MULTIPLIERS[scale] / MULTIPLIERS[wanted]), wanted
+
+
+def _own_scale(answer: Node, expander: Expander) -> tuple[str, int]:
+    """The scale of the document or, failing that, of the program's own numbers; and its power in the answer."""
+    if expander.leader and expander.leader.scale:
+        power = unit_power(answer, expander.rescaled)
+        return expander.leader.scale if power else "", power
+    implied = expander.world.implied_scales
+    is_amount = dimension(answer) == Dimension.AMOUNT and not is_call(answer, Op.COUNT)
+    return next((implied[fact] for fact in facts_in(answer) if fact in implied and is_amount), ""), 1
+
+
+def _evidence(expander: Expander) -> tuple[Fact | Span, ...]:
+    items = (item.origin if isinstance(item, Number) else item for item in expander.read)
+    return tuple(filter(None, items))
+
+
+def baseline_of(program: Program, document: Document) -> Outcome | None:
+    """The answer without the changes; None if that divides by zero."""
+    try:
+        return execute(replace(program, changes=()), document)
+    except ZeroDivisionError:
+        return None

@@ -1,110 +1,81 @@
 """Applies an assumption: the facts that it changes or holds, and then the cells that follow from them."""
 
-from decimal import Decimal
-
 from ..document.facts import Fact
-from ..document.quantities import is_points, plain
-from ..language.programs import Call, Change, Op, ProgramError
-from ..relations.flow import flow_of
-from .changes import AppliedChange, derive
-from .dimensions import Dimension, dimension
-from .formulas import Term
-from .groups import members, operands
-from .world import HUNDRED, World
+from ..document.quantities import plain
+from ..language.expressions import Node, Number, Op, call
+from ..language.programs import Change, Program, ProgramError
+from .arithmetic import HUNDRED, ONE, evaluate
+from .conversions import as_written, leading_amount
+from .dimensions import Dimension, dimension, is_growth, is_percentage
+from .expanding import Expander, members
+from .ordering import facts_read, in_order
+from .recomputing import recompute
+from .world import AppliedChange, World, checked_value, reported_operand
 
-_RELATIVE = (Op.PERCENT_INC, Op.PERCENT_DEC)
-# A recomputed value with more decimals stays a formula in later ones.
-_SHORT = 6
-
-
-def imagine(world: World, changes: tuple[Change, ...], recompute: bool) -> tuple[AppliedChange, ...]:
-    """An assumed or held value wins over a recomputed one, whatever their order."""
-    fixed: dict[Fact, AppliedChange] = {}
-    following: dict[Fact, AppliedChange] = {}
-    # "Marketing is 10% of revenue" means the revenue that the rest of the assumption leaves.
-    for change in sorted(changes, key=lambda change: any(operands(step, world.document) for step in change.steps)):
-        applied = [
-            effect
-            for target in members(change.target, world.document)
-            if isinstance(target, Fact)
-            for effect in _apply(world, target, change.steps, fixed)
-        ]
-        for effect in applied:
-            fixed[effect.fact] = effect
-            world.imagined[effect.fact] = effect.new
-        if recompute:
-            following = _follow(world, fixed)
-    return (*fixed.values(), *following.values())
+_ARITHMETIC = {Op.ADD: Op.SUM, Op.MINUS: Op.DIFFERENCE, Op.MULTIPLY: Op.TIMES, Op.DIVISION: Op.RATIO}
 
 
-def _apply(
-    world: World, target: Fact, steps: tuple[Call, ...], fixed: dict[Fact, AppliedChange]
-) -> list[AppliedChange]:
-    def start(fact: Fact) -> Term:
-        return fixed[fact].new if fact in fixed else Term.of(fact.value)
-
-    world.reference = target
-    new = start(target)
-    for step in steps:
-        new = derive(_operator(world, step, target), new, _premise(world, step, target))
-    applied = [AppliedChange(target, Term.of(target.value), new, "assumed")]
-    for moved in (step.arguments[1] for step in steps if step.op == Op.SWAP_MIN_NUM):
-        if not isinstance(moved, Fact) or moved == target:
-            raise ProgramError("SWAP_MIN_NUM needs a second fact")
-        applied.append(AppliedChange(moved, Term.of(moved.value), start(moved) - start(target) + new, "recomputed"))
-    return applied
-
-
-def _follow(world: World, fixed: dict[Fact, AppliedChange]) -> dict[Fact, AppliedChange]:
-    flow, following = flow_of(world.document), {}
-    world.undefined.clear()
-    for fact in flow.downstream(fixed):
-        world.imagined.pop(fact, None)
+def imagine(world: World, program: Program) -> None:
+    for change in in_order(world, program.changes, program.recompute):
+        if program.recompute and world.assumed and facts_read(change.premise):
+            recompute(world)
         try:
-            term = flow.recompute(fact, lambda operand: world.current(operand).value)
-        except ZeroDivisionError as error:
-            world.undefined[fact] = str(error)
-            continue
-        if term is not None:
-            following[fact] = AppliedChange(fact, Term.of(fact.value), term, "recomputed")
-            is_short = int(term.value.normalize().as_tuple().exponent) >= -_SHORT
-            world.imagined[fact] = Term.of(term.value) if is_short else term
-    return following
+            # Every cell of a group is worked out before any of them changes.
+            workings = {target: _working(world, change, target) for target in _targets(change)}
+            for target, working in workings.items():
+                world.assumed[target] = AppliedChange(target, checked_value(working), working, "assumed")
+        except ProgramError as error:
+            error.offset = change.offset if error.offset is None else error.offset
+            raise
+    if program.recompute and world.assumed:
+        recompute(world)
 
 
-def _operator(world: World, step: Call, target: Fact) -> Op:
-    """Points are always added to a rate. A percentage of a rate can be read two ways, so the reading is reported."""
-    premise = step.arguments[0]
-    is_rate = isinstance(premise, Fact) and premise.scale == target.scale == "percent" and premise.source == "question"
-    if not isinstance(premise, Fact) or not is_rate or step.op not in (*_RELATIVE, Op.ADD, Op.MINUS):
-        return step.op
-    if is_points(premise.text):
-        return Op.ADD if step.op in (Op.ADD, Op.PERCENT_INC) else Op.MINUS
-    if step.op in _RELATIVE:
-        world.warn(f'"{premise.text}" was read as a share of the rate; write "points" to add to it or take from it.')
-    else:
-        world.warn(f'"{premise.text}" was read as percentage points.')
-    return step.op
+def _targets(change: Change) -> list[Fact]:
+    targets = members(change.target)
+    if not all(isinstance(target, Fact) for target in targets):
+        raise ProgramError("only a cell, or a number in the text, can be changed or held")
+    return [target for target in targets if isinstance(target, Fact)]
 
 
-def _premise(world: World, step: Call, target: Fact) -> Term:
-    premise = step.arguments[0]
-    kind = dimension(premise)
-    if step.op in (Op.MULTIPLY, Op.DIVISION):
-        return world.factor(premise) / HUNDRED if kind == Dimension.RATE else world.factor(premise)
-    if step.op in _RELATIVE:
-        # "By a third" is a quotient of two constants.
-        is_fraction = kind == Dimension.FRACTION or (kind == Dimension.CONSTANT and isinstance(premise, Call))
-        return world.factor(premise) * HUNDRED if is_fraction else world.factor(premise)
-    is_step = step.op in (Op.ADD, Op.MINUS)
-    if is_step and kind == Dimension.RATE and target.is_money:
-        raise ProgramError("a percentage cannot be added to an amount")
-    term = world.read(premise, is_step) if isinstance(premise, Fact) else world.number(premise)
-    signed = premise.text.startswith("+") and not is_step if isinstance(premise, Fact) else False
-    if not target.negated or term.value <= 0 or signed:
-        return term
-    if isinstance(premise, Decimal) and not is_step:
-        world.warn(f'"{target.row_label}" is shown as a negative cost, but {plain(premise)} was taken as given.')
-        return term
-    world.warn(f'"{target.row_label}" is shown as a negative cost, so {plain(term.value)} was read as one too.')
-    return -term
+def _working(world: World, change: Change, target: Fact) -> Node:
+    """The paper's f(T, P). The first change to a fact starts from its reported value, even if it is a total."""
+    current = world.operand(target) if target in world.assumed else reported_operand(target)
+    premise = change.premise
+    if premise is None:
+        return current
+    if change.op in (Op.MULTIPLY, Op.DIVISION):
+        return call(_ARITHMETIC[change.op], current, _multiplier(world, premise, target))
+    if change.op == Op.SWAP:
+        return _amount(world, premise, target, is_step=False)
+    if not _is_relative(premise, target):
+        return call(_ARITHMETIC[change.op], current, _amount(world, premise, target, is_step=True))
+    if target.scale == "percent" and isinstance(premise, Number):
+        world.warn(
+            f'{as_written(premise)} was read as a share of the rate; write "points" to add to it or take from it.'
+        )
+    return call(Op.TIMES, current, call(_ARITHMETIC[change.op], ONE, _multiplier(world, premise, target)))
+
+
+def _is_relative(premise: Node, target: Fact) -> bool:
+    """Whether a step is a share of its target. Points never are, and nor is one rate that is added to another."""
+    if isinstance(premise, Number):
+        return is_percentage(premise)
+    return target.scale != "percent" and (dimension(premise) == Dimension.RATE or is_growth(premise))
+
+
+def _multiplier(world: World, premise: Node, target: Fact) -> Node:
+    factor = Expander(world, leading_amount(premise, target.scale)).factor(premise)
+    return call(Op.RATIO, factor, HUNDRED) if dimension(premise) == Dimension.RATE else factor
+
+
+def _amount(world: World, premise: Node, target: Fact, is_step: bool) -> Node:
+    """The premise in the unit and the sign convention of its target."""
+    if dimension(premise) == Dimension.RATE and target.is_money:
+        raise ProgramError(f"{target.name} is an amount, so a percentage can only grow it (+= 5%) or scale it (*= 95%)")
+    working = Expander(world, target).premise(premise, target, is_step)
+    stays_positive = isinstance(premise, Number) and premise.has_plus and not is_step
+    if not target.negated or stays_positive or (value := evaluate(working)) <= 0:
+        return working
+    world.warn(f'"{target.row_label}" is shown as a negative cost, so {plain(value)} was read as one too.')
+    return call(Op.NEGATE, working)

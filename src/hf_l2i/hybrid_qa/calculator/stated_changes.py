@@ -7,13 +7,14 @@ from decimal import Decimal
 from typing import Any
 
 from ..document.documents import Document
-from ..document.facts import Fact, has_currency
+from ..document.facts import Fact
 from ..document.quantities import MULTIPLIERS, parse_cell
 from ..document.sources import Source
 from ..document.words import years
-from ..language.programs import Change, Op, call
+from ..language.expressions import Op
+from ..language.programs import Change
 from ..relations.peers import row_of
-from .premises import FAR_LARGER
+from .conversions import FAR_LARGER, exactly
 
 _KEYS = ("row", "column", "id", "new")
 _LARGEST = Decimal("1e21")
@@ -33,7 +34,7 @@ def read_changes(given: Any, source: Source) -> tuple[Change, ...]:
             raise ValueError(f"Two changes name {fact.name}.")
         new = source.notation.rewrite(change["new"])[0] if isinstance(change["new"], str) else change["new"]
         _check_unit(new, fact, source.document)
-        changes[fact] = Change(fact, (call(Op.SWAP, _value(new, fact)),))
+        changes[fact] = Change(fact, Op.SWAP, exactly(_value(new, fact), fact, source.document))
     return tuple(changes.values())
 
 
@@ -72,8 +73,8 @@ def _folded(name: str) -> str:
 
 def _check_unit(new: Any, fact: Fact, document: Document) -> None:
     """In a table of thousands, "$1,200,000" could be meant in either unit."""
-    quantity = parse_cell(new) if isinstance(new, str) and has_currency(new) else None
-    if quantity and not quantity.scale and fact.scale not in ("", "percent"):
+    quantity = parse_cell(new) if isinstance(new, str) else None
+    if quantity and quantity.currency and not quantity.scale and fact.scale not in ("", "percent"):
         typical = max(abs(other.value) for other in (row_of(fact, document) if fact.row else [fact]))
         if abs(quantity.value) > FAR_LARGER * typical > 0:
             raise ValueError(

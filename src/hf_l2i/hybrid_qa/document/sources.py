@@ -35,6 +35,8 @@ class CheckedSource(NamedTuple):
 def read_source(table: Any, text: Any = None, decimal: str | None = None) -> Source:
     """`table` is whatever `check_table` takes. `text` is its paragraphs."""
     if isinstance(table, Source):
+        if text is not None or decimal is not None:
+            raise TypeError("This document has already been read; give text and decimal to read_document.")
         return table
     checked = check_source(table, text, decimal)
     document = Document(checked.table, checked.paragraphs)

@@ -1,132 +1,59 @@
-"""Programs and changes: what the network chooses and the executor runs."""
+"""A program: what is asked, in which unit, and under which changes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from decimal import Decimal
-from enum import StrEnum
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 
-from ..document.facts import Fact
-
-
-class Op(StrEnum):
-    # Arithmetic. With SPANS, COUNT and a bare fact or span, these include TAGOP's ten operators.
-    SUM = "SUM"
-    AVERAGE = "AVERAGE"
-    DIFFERENCE = "DIFFERENCE"
-    TIMES = "TIMES"
-    RATIO = "RATIO"
-    CHANGE_RATIO = "CHANGE_RATIO"
-    NEGATE = "NEGATE"
-    MAX = "MAX"
-    MIN = "MIN"
-    # A value before any change, for questions about the assumption's effect.
-    REPORTED = "REPORTED"
-    # Groups of cells, each named by one of its members.
-    ROW = "ROW"
-    COLUMN = "COLUMN"
-    SECTION = "SECTION"
-    # Comparisons, which give labels. ABOVE and BELOW take the threshold first.
-    LARGEST = "LARGEST"
-    SMALLEST = "SMALLEST"
-    ABOVE = "ABOVE"
-    BELOW = "BELOW"
-    SPANS = "SPANS"
-    COUNT = "COUNT"
-    # The deriving operators of the paper's appendix B, which take a premise.
-    SWAP = "SWAP"
-    ADD = "ADD"
-    MINUS = "MINUS"
-    MULTIPLY = "MULTIPLY"
-    DIVISION = "DIVISION"
-    PERCENT_INC = "PERCENT_INC"
-    PERCENT_DEC = "PERCENT_DEC"
-    SWAP_MIN_NUM = "SWAP_MIN_NUM"
-
-
-GROUPS = (Op.ROW, Op.COLUMN, Op.SECTION)
-DERIVING_OPERATORS = (
-    *(Op.SWAP, Op.ADD, Op.MINUS, Op.MULTIPLY, Op.DIVISION),
-    *(Op.PERCENT_INC, Op.PERCENT_DEC, Op.SWAP_MIN_NUM),
-)
-# Numbers that a question implies without writing them: "doubled", "per quarter", "over five years".
-CONSTANTS = tuple(map(Decimal, (0, 1, 2, 3, 4, 5, 10, 12, 100, 365, 1000)))
+from .expressions import Node, Op, walk
 
 
 class ProgramError(ValueError):
-    """A program that makes no sense on this document."""
+    """A program that cannot be read, or makes no sense on its document. `offset` is the place in its text, if known."""
 
-
-@dataclass(frozen=True)
-class Span:
-    """Text quoted from a cell ("r2c0"), a paragraph ("p1") or the question ("q"), with half-open offsets into it."""
-
-    source: str
-    start: int
-    end: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Call:
-    op: Op
-    arguments: tuple["Node", ...]
-
-
-Node = Call | Fact | Span | Decimal
+    def __init__(self, message: str, offset: int | None = None) -> None:
+        super().__init__(message)
+        self.offset = offset
 
 
 @dataclass(frozen=True)
 class Change:
-    """An intervention on `target`: deriving operators applied in turn, each to the result of the last.
+    """Sets, moves or holds its target, which is one fact or several. A hold has no premise."""
 
-    "Doubled, then cut by 5" is (MULTIPLY 2, MINUS 5). A premise is any numeric expression, so it may refer to other
-    facts. SWAP_MIN_NUM has a second argument, the sum that moves with the target. With no steps, the target is held as
-    reported. A group of cells as the target changes each of them.
-    """
+    target: Node
+    op: Op
+    premise: Node | None = None
+    offset: int | None = field(default=None, compare=False, repr=False)
 
-    target: Fact | Call
-    steps: tuple[Call, ...]
 
-    @property
-    def nodes(self) -> tuple[Node, ...]:
-        return self.target, *self.steps
+@dataclass(frozen=True)
+class Unit:
+    """The answer's scale. "in millions" `converts` the number; "labelled million" only says what it already is."""
+
+    scale: str
+    converts: bool = True
 
 
 @dataclass(frozen=True)
 class Program:
-    """`magnitudes` drops the facts' signs, as when a question compares costs that are shown in parentheses.
-
-    `absent` quotes the question's words for something that the document lacks. Such a program has no answer.
-    """
+    """Without a `unit`, the answer takes that of its facts. Without `recompute`, nothing follows the changes."""
 
     answer: Node
-    scale: str = ""
-    magnitudes: bool = False
+    unit: Unit | None = None
     changes: tuple[Change, ...] = ()
-    absent: Span | None = None
+    recompute: bool = True
 
+    def nodes(self) -> Iterator[Node]:
+        """Every node of the answer and of the changes."""
+        yield from walk(self.answer)
+        for change in self.changes:
+            yield from walk(change.target)
+            if change.premise is not None:
+                yield from walk(change.premise)
 
-def call(op: Op, *arguments: Node) -> Call:
-    return Call(op, arguments)
-
-
-def walk(node: Node) -> Iterator[Node]:
-    """A node and everything under it, in prefix order."""
-    yield node
-    if isinstance(node, Call):
-        for argument in node.arguments:
-            yield from walk(argument)
-
-
-def substitute(node: Node, replacements: dict[Node, Node]) -> Node:
-    if node in replacements:
-        return replacements[node]
-    if isinstance(node, Call):
-        return Call(node.op, tuple(substitute(argument, replacements) for argument in node.arguments))
-    return node
-
-
-def leaves(program: Program) -> list[Fact | Span]:
-    """The facts and spans that a program and its changes point at."""
-    roots = [program.answer, *(node for change in program.changes for node in change.nodes)]
-    return [node for root in roots for node in walk(root) if isinstance(node, Fact | Span)]
+    def mapped(self, rewrite: Callable[[Node], Node]) -> "Program":
+        """With each of its expressions rewritten."""
+        answer = rewrite(self.answer)
+        changes = tuple(
+            replace(change, target=rewrite(change.target), premise=change.premise and rewrite(change.premise))
+            for change in self.changes
+        )
+        return replace(self, answer=answer, changes=changes)

@@ -106,7 +106,7 @@ def last_digit(fact: Fact) -> float:
 
 
 def sum_evidence(result: Fact, parts: Sequence[tuple[Decimal, Fact]]) -> float | None:
-    """How many digits of luck it would take for these numbers to add up as well as they do; None if they do not."""
+    """The chance that these numbers add up so well by coincidence, as -log10; None if they do not add up."""
     terms = [weight * fact.value for weight, fact in parts if fact.value]
     error = float(abs(sum(terms) - result.value))
     if len(terms) < 2:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..document.facts import Fact
 from .lines import Line, conversion, convincing, last_digit, sum_evidence
-from .relation import Relation, Scaled, Sum
+from .relation import Parts, Relation, scaled_relation, sum_relation
 
 # How many lines back a formula's operands are looked for, and how many where they are expected close by.
 _REACH, _NEAR = 20, 4
@@ -41,7 +41,7 @@ class _Guess(NamedTuple):
         return place + self.step if self.fixed is None else self.fixed
 
 
-def find_pairs(lines: Sequence[Line], totals: dict[Line, list[Sum]]) -> Iterator[Relation]:
+def find_pairs(lines: Sequence[Line], totals: dict[Line, list[Relation]]) -> Iterator[Relation]:
     """For the lines that are not among `totals`."""
     for index, line in enumerate(lines):
         if line in totals:
@@ -94,10 +94,10 @@ def _best(line: Line, guesses: list[_Guess], places: list[int], needed: float) -
     for guess in reversed(guesses):
         if not any(abs(_value(guess, place) - value) <= slack + abs(value) / 200 for place, value, slack in probes):
             continue
-        relations = {place: relation for place in places if (relation := _relation(guess, line, place))}
-        held = convincing(((place, _evidence(relation)) for place, relation in relations.items()), needed)
+        pairs = {place: pair for place in places if (pair := _operands(guess, place))}
+        held = convincing(((place, _evidence(guess, line.cells[place], *pairs[place])) for place in pairs), needed)
         if len(held) > len(best):
-            best = {place: relations[place] for place in held}
+            best = {place: _relation(guess, line.cells[place], *pairs[place], line.across) for place in held}
         if len(best) == len(places):
             break
     return best
@@ -108,24 +108,30 @@ def _value(guess: _Guess, place: int) -> float:
     return math.inf if first is None or second is None else guess.factor * _FORMS[guess.form](first, second)
 
 
-def _relation(guess: _Guess, line: Line, place: int) -> Relation | None:
-    result, a, b = line.cells[place], guess.first.cells.get(place), guess.second.cells.get(guess.second_place(place))
-    if not a or not b:
-        return None
+def _operands(guess: _Guess, place: int) -> tuple[Fact, Fact] | None:
+    first, second = guess.first.cells.get(place), guess.second.cells.get(guess.second_place(place))
+    return (first, second) if first and second else None
+
+
+def _parts(guess: _Guess, result: Fact, first: Fact, second: Fact) -> Parts:
+    sign = 1 if guess.form == "sum" else -1
+    return (conversion(first, result), first), (sign * conversion(second, result), second)
+
+
+def _relation(guess: _Guess, result: Fact, first: Fact, second: Fact, across: bool) -> Relation:
     if guess.form in ("sum", "difference"):
-        sign = 1 if guess.form == "sum" else -1
-        return Sum(result, ((conversion(a, result), a), (sign * conversion(b, result), b)), line.across)
-    return Scaled(result, guess.form, (a, b), Decimal(str(guess.factor)))
+        return sum_relation(result, _parts(guess, result, first, second), across)
+    return scaled_relation(result, guess.form, first, second, Decimal(str(guess.factor)), across)
 
 
-def _evidence(relation: Relation) -> float | None:
-    if isinstance(relation, Sum):
-        return sum_evidence(relation.result, relation.parts)
-    a, b = (float(fact.value) for fact in relation.operands)
-    stated, unit = float(relation.result.value), last_digit(relation.result)
-    value = float(relation.factor) * _FORMS[relation.form](a, b)
+def _evidence(guess: _Guess, result: Fact, first: Fact, second: Fact) -> float | None:
+    if guess.form in ("sum", "difference"):
+        return sum_evidence(result, _parts(guess, result, first, second))
+    a, b = float(first.value), float(second.value)
+    stated, unit = float(result.value), last_digit(result)
+    value = guess.factor * _FORMS[guess.form](a, b)
     # The operands were rounded too, though seldom by enough to matter.
-    slack = min(0.005, sum(_coarseness(fact) for fact in relation.operands)) * abs(stated)
+    slack = min(0.005, _coarseness(first) + _coarseness(second)) * abs(stated)
     if not (error := abs(value - stated)) <= 0.5001 * unit + slack:
         return None
     # Multiplying by one, or a share of itself, shows nothing.
@@ -137,12 +143,12 @@ def _coarseness(fact: Fact) -> float:
     return last_digit(fact) / 2 / abs(float(fact.value)) if fact.value else 0.0
 
 
-def _carried(opening: Line, later: Sequence[Line]) -> Iterator[Sum]:
+def _carried(opening: Line, later: Sequence[Line]) -> Iterator[Relation]:
     """An opening balance is the closing one of the period before, which may be on either side."""
     closing = next((line for line in later if _CLOSING.search(line.label)), None)
     options = [
         [
-            Sum(cell, ((Decimal(1), before),), opening.across)
+            sum_relation(cell, ((Decimal(1), before),), opening.across)
             for place, cell in opening.cells.items()
             if closing and (before := closing.cells.get(place + step)) and before.value == cell.value
             if not (cell.in_total_column or before.in_total_column)

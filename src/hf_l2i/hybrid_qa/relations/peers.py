@@ -8,8 +8,8 @@ from .flow import flow_of
 def row_of(fact: Fact, document: Document) -> list[Fact]:
     """The cells of a fact's row that compare with it: its periods if it has several; no totals or changes."""
     peers = _comparable(fact, document.cells_in_row(fact.row_index or 0))
-    is_derived = _is_derived(fact, document)
-    peers = [peer for peer in peers if _is_derived(peer, document) == is_derived]
+    derived = is_derived(fact, document)
+    peers = [peer for peer in peers if is_derived(peer, document) == derived]
     periods = [peer for peer in peers if peer.measure == fact.measure]
     return periods if len(periods) > 1 else peers
 
@@ -38,7 +38,8 @@ def is_total(cell: Fact, document: Document) -> bool:
     return bool(cell.row and cell.row.is_total) or flow_of(document).adds_up(cell, across=False)
 
 
-def _is_derived(cell: Fact, document: Document) -> bool:
+def is_derived(cell: Fact, document: Document) -> bool:
+    """Whether a cell is a total or a change of others in its row."""
     return cell.in_derived_column or flow_of(document).adds_up(cell, across=True)
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from ..document.facts import Fact
 from .lines import Line, conversion, convincing, last_digit, sum_evidence
-from .relation import Sum
+from .relation import Relation, sum_relation
 
 # The digits of evidence that a formula needs. A label that announces it, and the usual signs, need the fewest.
 _ANNOUNCED, _LIKELY, _UNANNOUNCED = 0.3, 2.5, 4.0
@@ -21,9 +21,9 @@ _PROBES, _MOST_CHECKED = 3, 24
 _Guess = tuple[tuple[int, ...], float]
 
 
-def find_totals(lines: Sequence[Line]) -> dict[Line, list[Sum]]:
+def find_totals(lines: Sequence[Line]) -> dict[Line, list[Relation]]:
     """Totals that come after their parts, and then those that head them."""
-    found: dict[Line, list[Sum]] = {}
+    found: dict[Line, list[Relation]] = {}
     # Percentages and per-share figures between the amounts are no part of their sums.
     kinds: dict[tuple[bool, bool], list[Line]] = defaultdict(list)
     for line in lines:
@@ -36,7 +36,7 @@ def find_totals(lines: Sequence[Line]) -> dict[Line, list[Sum]]:
     return found
 
 
-def _scan(lines: Sequence[Line], heading: bool, settled: frozenset[Line] = frozenset()) -> dict[Line, list[Sum]]:
+def _scan(lines: Sequence[Line], heading: bool, settled: frozenset[Line] = frozenset()) -> dict[Line, list[Relation]]:
     """A total closes the lines that it adds, and stands for them in later totals."""
     found = {}
     open_lines: list[Line] = []
@@ -53,10 +53,10 @@ def _scan(lines: Sequence[Line], heading: bool, settled: frozenset[Line] = froze
     return found
 
 
-def _explain(line: Line, window: list[Line], heading: bool) -> tuple[int, list[Sum]]:
+def _explain(line: Line, window: list[Line], heading: bool) -> tuple[int, list[Relation]]:
     probes = [place for place, value in line.values.items() if value][:_PROBES]
     guesses = {guess for place in probes for guess in itertools.islice(_guesses(line, window, place, heading), 200)}
-    best: tuple[int, list[Sum]] = (0, [])
+    best: tuple[int, list[Relation]] = (0, [])
     for signs, needed in sorted(guesses, key=lambda guess: (guess[1], -1 in guess[0], len(guess[0]), guess[0]))[
         :_MOST_CHECKED
     ]:
@@ -64,7 +64,7 @@ def _explain(line: Line, window: list[Line], heading: bool) -> tuple[int, list[S
         evidence = ((place, _evidence(line, parts, place)) for place in line.cells)
         held = convincing(evidence, needed + _FOR_PERCENTAGES * line.is_percent)
         if len(held) > len(best[1]):
-            best = len(parts), [Sum(line.cells[place], _at(line, parts, place), line.across) for place in held]
+            best = len(parts), [sum_relation(line.cells[place], _at(line, parts, place), line.across) for place in held]
     # Shares that make 100% still would after a change.
     return (0, []) if line.is_percent and all(relation.result.value == 100 for relation in best[1]) else best
 

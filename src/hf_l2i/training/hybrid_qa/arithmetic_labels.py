@@ -2,35 +2,34 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
-from hf_l2i.hybrid_qa.calculator.groups import members
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import Fact, question_facts
 from hf_l2i.hybrid_qa.document.quantities import is_year
 from hf_l2i.hybrid_qa.document.words import coverage, stems, years
-from hf_l2i.hybrid_qa.language.programs import CONSTANTS, GROUPS, Call, Node, Op, Program, call, walk
+from hf_l2i.hybrid_qa.language.expressions import Call, Node, Number, Op, call, constant, walk
+from hf_l2i.hybrid_qa.parsers.sketches import CONSTANTS, GROUPS, Sketch, members
 from hf_l2i.records import Record
 
-from .derivations import Expression, Number, numbers, parse_derivation
+from .derivations import Expression, TypedNumber, numbers, parse_derivation
 from .examples import Skipped, reproduces
 
 _GROUNDINGS_TRIED = 12
 # Sums of this many cells or more are labelled as their whole row, column or section, if they are one.
 _SMALLEST_GROUP = 4
 
-Leaf = Fact | Decimal
+Leaf = Fact | Number
 
 
-def arithmetic_program(record: Record, document: Document) -> Program:
+def arithmetic_sketch(record: Record, document: Document) -> Sketch:
     """The likeliest program that follows the derivation and gives the answer. Raises `Skipped`."""
     expression = parse_derivation(record["derivation"])
     if expression is None:
         raise Skipped("the derivation is not arithmetic")
     for grounding in _groundings(numbers(expression), document, record["question"]):
-        for program in _readings(expression, grounding, record["scale"], document):
-            if reproduces(program, document, record):
-                return program
+        for sketch in _readings(expression, grounding, record["scale"], document):
+            if reproduces(sketch, document, record):
+                return sketch
     raise Skipped("the derivation does not give the answer")
 
 
@@ -62,18 +61,18 @@ def gathered(op: Op, parts: Sequence[Node], document: Document) -> Call:
     return call(op, *facts, *(part for part in parts if not isinstance(part, Fact)))
 
 
-def _groundings(typed: list[Number], document: Document, question: str) -> list[tuple[Leaf, ...]]:
+def _groundings(typed: list[TypedNumber], document: Document, question: str) -> list[tuple[Leaf, ...]]:
     """Ways to tie each typed number to a fact or a constant, best first."""
     facts = [*document.facts, *(fact for fact in question_facts(question) if not is_year(fact.text))]
     beam: list[tuple[float, tuple[Leaf, ...]]] = [(0.0, ())]
     for number in typed:
         matches = [fact for fact in facts if abs(fact.value) == number.value]
-        if not matches and number.value not in CONSTANTS:  # The annotator may have changed its unit.
+        if not matches and constant(number.value) not in CONSTANTS:  # The annotator may have changed its unit.
             matches = [fact for fact in facts if abs(fact.value) in (number.value * 1000, number.value / 1000)]
         options: list[tuple[float, Leaf]] = [(relevance(fact, document, question), fact) for fact in matches]
-        if number.value in CONSTANTS or number.value < len(typed):
+        if constant(number.value) in CONSTANTS or number.value < len(typed):
             # A small number is usually a divisor even if some cell holds it too; a large one is usually that cell.
-            options.append((2.0 if 0 < number.value <= 12 else -2.0 if number.value else 0.5, number.value))
+            options.append((2.0 if 0 < number.value <= 12 else -2.0 if number.value else 0.5, constant(number.value)))
         if not options:
             raise Skipped("a number of the derivation is not in the document")
         extended = [
@@ -94,18 +93,18 @@ def _coherence(leaf: Leaf, chosen: tuple[Leaf, ...]) -> float:
     return 1.5 * same_row + 0.75 * any(leaf.row and leaf.column == other.column for other in others)
 
 
-def _readings(expression: Expression, leaves: tuple[Leaf, ...], scale: str, document: Document) -> Iterator[Program]:
+def _readings(expression: Expression, leaves: tuple[Leaf, ...], scale: str, document: Document) -> Iterator[Sketch]:
     """The programs that a grounded derivation may mean, plainest first, as it may drop or keep the facts' signs."""
     negative = any(isinstance(leaf, Fact) and leaf.value < 0 for leaf in leaves)
     modes = ("magnitudes", "signed", "bracketed") if negative else ("signed", "bracketed")
     found = [
-        Program(node, scale, magnitudes=mode == "magnitudes")
+        Sketch(node, scale, magnitudes=mode == "magnitudes")
         for mode, tidy in itertools.product(modes, (True, False))
         for node in [_Builder(leaves, mode, tidy, document).build(expression)]
         if any(isinstance(part, Fact) and part.source != "question" for part in walk(node))
     ]
-    found += [Program(program.answer, scale) for program in found if program.magnitudes]
-    yield from sorted(dict.fromkeys(found), key=lambda program: (_awkwardness(program.answer), program.magnitudes))
+    found += [Sketch(sketch.answer, scale) for sketch in found if sketch.magnitudes]
+    yield from sorted(dict.fromkeys(found), key=lambda sketch: (_awkwardness(sketch.answer), sketch.magnitudes))
 
 
 def _awkwardness(node: Node) -> int:
@@ -127,7 +126,7 @@ class _Builder:
         return node if sign > 0 else call(Op.NEGATE, node)
 
     def _terms(self, expression: Expression) -> list[tuple[int, Node]]:
-        if isinstance(expression, Number):
+        if isinstance(expression, TypedNumber):
             leaf = next(self.leaves)
             flipped = isinstance(leaf, Fact) and leaf.value < 0 and self.mode != "magnitudes"
             return [(-1 if flipped != (expression.bracketed and self.mode == "bracketed") else 1, leaf)]
@@ -138,11 +137,11 @@ class _Builder:
             kept = parts[0] if len(parts) == 2 else []
             return kept + [(-sign, node) for sign, node in parts[-1]]
         (left_sign, left), (right_sign, right) = map(self._combined, parts)
-        if self.tidy and right in (Decimal(100), Decimal(1000)):
+        if self.tidy and right in (constant(100), constant(1000)):
             return [(left_sign * right_sign, left)]
         if expression.symbol == "*":
             return [(left_sign * right_sign, call(Op.TIMES, left, right))]
-        if right == Decimal(len(parts[0])) and len(parts[0]) > 1 and len({sign for sign, _ in parts[0]}) == 1:
+        if right == constant(len(parts[0])) and len(parts[0]) > 1 and len({sign for sign, _ in parts[0]}) == 1:
             return [(left_sign * right_sign, gathered(Op.AVERAGE, [node for _, node in parts[0]], self.document))]
         if isinstance(left, Call) and left.op == Op.DIFFERENCE:
             minuend, subtrahend = left.arguments
@@ -158,7 +157,7 @@ class _Builder:
         if not added or not taken:
             return (1 if added else -1), self._sum(added or taken)
         left, right = self._sum(added), self._sum(taken)
-        if isinstance(left, Call) and left.op == Op.RATIO and right == Decimal(1):
+        if isinstance(left, Call) and left.op == Op.RATIO and right == constant(1):
             return 1, call(Op.CHANGE_RATIO, *left.arguments)
         return 1, call(Op.DIFFERENCE, left, right)
 

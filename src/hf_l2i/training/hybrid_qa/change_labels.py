@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.calculator.groups import operands
 from hf_l2i.hybrid_qa.document.facts import Fact, question_facts
 from hf_l2i.hybrid_qa.document.quantities import find_quantities, is_year
-from hf_l2i.hybrid_qa.language.programs import Call, Change, Node, Op, call, substitute, walk
+from hf_l2i.hybrid_qa.language.expressions import Call, Node, Op, call, constant, substitute, walk
+from hf_l2i.hybrid_qa.parsers.sketches import Intervention, SketchOp, operands
 from hf_l2i.hybrid_qa.relations.flow import flow_of
 from hf_l2i.records import Record
 
@@ -41,7 +41,7 @@ def hypothetical_example(record: Record, factual: Example) -> Example:
     start, end = assumption_range(question)
     stated = question_facts(question)
     premises = [fact for fact in stated if start <= fact.start < end]
-    answer = _with_own_thresholds(factual.program.answer, [fact for fact in stated if fact not in premises])
+    answer = _with_own_thresholds(factual.sketch.answer, [fact for fact in stated if fact not in premises])
     read = operands(answer, document)
     before, after = _typed(record["factual_derivation"]), _typed(record["derivation"])
     premises = [fact for fact in premises if not is_year(fact.text) or abs(fact.value) in after - before]
@@ -52,16 +52,16 @@ def hypothetical_example(record: Record, factual: Example) -> Example:
     answers = [answer]
     if isinstance(answer, Call) and answer.op == Op.DIFFERENCE:  # "The difference" follows whichever is now larger.
         answers.append(call(Op.DIFFERENCE, *reversed(answer.arguments)))
-    scale = record["scale"] if record["answer_type"] == "arithmetic" else factual.program.scale
+    scale = record["scale"] if record["answer_type"] == "arithmetic" else factual.sketch.scale
     # The paper's reading comes first, in which totals stay. Then a target may be any part of a total that is read.
     parts = flow_of(document).upstream(read)
     flowing = sorted((f for f in document.cells if f in parts), key=lambda fact: -relevance(fact, document, clause))
     for targets, recompute in ((read, False), (flowing[:_MOST_PARTS], True)):
         for changes in itertools.islice(_candidates(targets, premises, clause, record), _MOST_TRIED):
             for node in answers:
-                program = replace(factual.program, answer=node, scale=scale, changes=changes)
-                if reproduces(program, document, record, recompute):
-                    return Example(document, question, program, ((start, end),), record["factual_question"])
+                sketch = replace(factual.sketch, answer=node, scale=scale, changes=changes)
+                if reproduces(sketch, document, record, recompute):
+                    return Example(document, question, sketch, ((start, end),), record["factual_question"])
     raise Skipped("no change to the factual question's operands gives the answer")
 
 
@@ -81,23 +81,25 @@ def _with_own_thresholds(answer: Node, stated: list[Fact]) -> Node:
     return substitute(answer, moved)
 
 
-def _candidates(read: list[Fact], premises: list[Fact], clause: str, record: Record) -> Iterator[tuple[Change, ...]]:
+def _candidates(
+    read: list[Fact], premises: list[Fact], clause: str, record: Record
+) -> Iterator[tuple[Intervention, ...]]:
     """Sets of changes, simplest first."""
-    ops = [Op.SWAP, Op.ADD, Op.MINUS, Op.PERCENT_INC, Op.PERCENT_DEC, Op.MULTIPLY, Op.DIVISION]
+    ops = [Op.SWAP, Op.ADD, Op.MINUS, SketchOp.PERCENT_INC, SketchOp.PERCENT_DEC, Op.MULTIPLY, Op.DIVISION]
     if record["answer_type"] != "arithmetic":
         # A comparison's answer says little about the operator, so the wording has to decide.
         falls = re.search(r"decreas|reduc|fell|drop", clause)
-        relative = [Op.PERCENT_DEC, Op.MINUS] if falls else [Op.PERCENT_INC, Op.ADD]
+        relative = [SketchOp.PERCENT_DEC, Op.MINUS] if falls else [SketchOp.PERCENT_INC, Op.ADD]
         ops = relative if re.search(r"\bby\b", clause) else [Op.SWAP]
         read = read[:1] if len(premises) < 2 else read
-    steps = [call(op, Decimal(n)) for cue, (op, n) in _FACTORS.items() if re.search(cue, clause)]
+    steps = [call(op, constant(n)) for cue, (op, n) in _FACTORS.items() if re.search(cue, clause)]
     steps += [
         call(op, premise)
         for op in ops
         for premise in premises
-        if premise.scale == "percent" or op not in (Op.PERCENT_INC, Op.PERCENT_DEC)
+        if premise.scale == "percent" or op not in (SketchOp.PERCENT_INC, SketchOp.PERCENT_DEC)
     ]
-    single = [Change(target, (step,)) for step in steps for target in read]
+    single = [Intervention(target, (step,)) for step in steps for target in read]
     pairs = (
         (one, other)
         for one, other in itertools.combinations(single, 2)
@@ -107,11 +109,11 @@ def _candidates(read: list[Fact], premises: list[Fact], clause: str, record: Rec
         yield from pairs
     yield from ((change,) for change in single)
     for premise, (target, moved) in itertools.product(premises, itertools.permutations(read, 2)):
-        yield (Change(target, (call(Op.SWAP_MIN_NUM, premise, moved),)),)
+        yield (Intervention(target, (call(SketchOp.SWAP_MIN_NUM, premise, moved),)),)
     if re.search(r"\bsame\b|\bequal", clause):
-        yield from ((Change(a, (call(Op.SWAP, b),)),) for a, b in itertools.permutations(read, 2))
-    yield from (tuple(Change(target, (step,)) for target in read) for step in steps if 1 < len(read) <= 4)
+        yield from ((Intervention(a, (call(Op.SWAP, b),)),) for a, b in itertools.permutations(read, 2))
+    yield from (tuple(Intervention(target, (step,)) for target in read) for step in steps if 1 < len(read) <= 4)
     for one, other in itertools.permutations([step for step in steps if step.op != Op.SWAP], 2):
         if one.arguments != other.arguments:
-            yield from ((Change(target, (one, other)),) for target in read)
+            yield from ((Intervention(target, (one, other)),) for target in read)
     yield from pairs

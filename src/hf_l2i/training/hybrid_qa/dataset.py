@@ -20,12 +20,12 @@ from ..labelled_rows import Rows, are_own
 from ..processes import shared_out
 from .labels import build_labels
 from .own_rows import read_records
-from .supervision import Lesson, collate, supervise
+from .supervision import Targets, collate, supervise
 
 logger = logging.getLogger(__name__)
 
 
-class QuestionDataset(Dataset[Lesson]):
+class QuestionDataset(Dataset[Targets]):
     """The questions for which a program was found. A warning counts the others.
 
     Args:
@@ -43,7 +43,7 @@ class QuestionDataset(Dataset[Lesson]):
         self._records = read_records(rows)
         labels = build_labels(self._records)
         self.skipped = [(record["question"], reason) for record, reason in labels.skipped]
-        self._examples: list[Lesson] = []
+        self._examples: list[Targets] = []
         for _, example in labels.examples:
             try:
                 self._examples.append(supervise(example, processor, model.config))
@@ -61,10 +61,10 @@ class QuestionDataset(Dataset[Lesson]):
     def __len__(self) -> int:
         return len(self._examples)
 
-    def __getitem__(self, index: int) -> Lesson:
+    def __getitem__(self, index: int) -> Targets:
         return self._examples[index]
 
-    def collate(self, examples: Sequence[Lesson]) -> dict[str, torch.Tensor]:
+    def collate(self, examples: Sequence[Targets]) -> dict[str, torch.Tensor]:
         """`Trainer`'s `data_collator`."""
         return collate(examples, self._processor)
 

@@ -14,7 +14,7 @@ _LONGEST = 400
 
 
 @dataclass(frozen=True)
-class Number:
+class TypedNumber:
     """An unsigned number as typed. `bracketed` is "(13)", which may be -13 or only 13."""
 
     value: Decimal
@@ -30,7 +30,7 @@ class Operation:
     operands: tuple["Expression", ...]
 
 
-Expression = Number | Operation
+Expression = TypedNumber | Operation
 
 
 def parse_derivation(derivation: str) -> Expression | None:
@@ -39,12 +39,12 @@ def parse_derivation(derivation: str) -> Expression | None:
         return None
     text = derivation.split("=")[0].translate(str.maketrans("[]{}−–×", "()()--*", "$€£"))
     text = _YEAR_COUNT.sub(lambda match: str(int(match[1]) - int(match[2]) + 1), text)
-    found: list[Number] = []
+    found: list[TypedNumber] = []
 
     def name(match: re.Match[str]) -> str:
         bracketed = text[: match.start()].rstrip().endswith("(") and text[match.end() :].lstrip().startswith(")")
         percent = (match[2] or "").lower().startswith(("%", "percent"))
-        found.append(Number(Decimal(match[1].replace(",", "")), percent, bracketed))
+        found.append(TypedNumber(Decimal(match[1].replace(",", "")), percent, bracketed))
         return f" n{len(found) - 1} "
 
     named = _NUMBER.sub(name, text).replace("%", " ")
@@ -56,8 +56,8 @@ def parse_derivation(derivation: str) -> Expression | None:
         return None
 
 
-def numbers(expression: Expression) -> list[Number]:
-    if isinstance(expression, Number):
+def numbers(expression: Expression) -> list[TypedNumber]:
+    if isinstance(expression, TypedNumber):
         return [expression]
     return [number for operand in expression.operands for number in numbers(operand)]
 
@@ -73,13 +73,13 @@ def values(expression: Expression, scale: str) -> list[Decimal]:
 
 
 def _value(expression: Expression, signed: bool) -> Decimal:
-    if isinstance(expression, Number):
+    if isinstance(expression, TypedNumber):
         return -expression.value if signed and expression.bracketed else expression.value
     *left, right = (_value(operand, signed) for operand in expression.operands)
     return _ARITHMETIC[expression.symbol](left[0] if left else Decimal(0), right)
 
 
-def _convert(node: ast.expr, found: list[Number]) -> Expression:
+def _convert(node: ast.expr, found: list[TypedNumber]) -> Expression:
     match node:
         case ast.Name(id=name):
             return found[int(name[1:])]

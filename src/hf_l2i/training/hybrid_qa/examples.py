@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.calculator.executor import execute
 from hf_l2i.hybrid_qa.document.documents import Document
-from hf_l2i.hybrid_qa.language.programs import Program, ProgramError
+from hf_l2i.hybrid_qa.language.programs import ProgramError
+from hf_l2i.hybrid_qa.parsers.sketches import Sketch
+from hf_l2i.hybrid_qa.parsers.translating import run_sketch
 from hf_l2i.metrics import score_answer
 from hf_l2i.records import Record
 from hf_l2i.submissions.tat_qa import submitted
@@ -17,7 +18,7 @@ class Example:
 
     document: Document
     question: str
-    program: Program
+    sketch: Sketch
     assumption: tuple[tuple[int, int], ...] = ()
     # The data set's question that a hypothetical one was made from.
     made_from: str = ""
@@ -33,10 +34,10 @@ class Skipped(Exception):
     """No program was found for a question. The message says why."""
 
 
-def reproduces(program: Program, document: Document, record: Record, recompute: bool = False) -> bool:
+def reproduces(sketch: Sketch, document: Document, record: Record, recompute: bool = False) -> bool:
     """Whether executing a program gives a record's answer."""
     try:
-        outcome = execute(program, document, recompute)
+        outcome = run_sketch(sketch, document, recompute)
     except (ZeroDivisionError, ProgramError):
         return False
     if record["answer_type"] == "arithmetic":

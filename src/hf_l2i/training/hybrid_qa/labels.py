@@ -9,11 +9,11 @@ from typing import Any
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.records import Record, with_documents
 
-from .arithmetic_labels import arithmetic_program
+from .arithmetic_labels import arithmetic_sketch
 from .change_labels import hypothetical_example
 from .derivations import parse_derivation, values
 from .examples import Example, Skipped
-from .span_labels import span_program
+from .span_labels import span_sketch
 
 
 @dataclass
@@ -61,7 +61,7 @@ def _example(record: Record, document: Document, factual: dict[str, Example]) ->
     if not record["answer"]:
         raise Skipped("it has no answer")
     if not record.get("hypothetical"):
-        find = arithmetic_program if record["answer_type"] == "arithmetic" else span_program
+        find = arithmetic_sketch if record["answer_type"] == "arithmetic" else span_sketch
         return Example(document, record["question"], find(record, document))
     if record["factual_uid"] in factual:
         return hypothetical_example(record, factual[record["factual_uid"]])
@@ -76,7 +76,7 @@ def _from_factual_derivation(record: Record, document: Document) -> Example:
     twin = {**record, "question": question, "derivation": record["factual_derivation"]}
     for value in values(expression, record["scale"]):
         with suppress(Skipped):
-            return Example(document, question, arithmetic_program(twin | {"answer": [f"{value:.2f}"]}, document))
+            return Example(document, question, arithmetic_sketch(twin | {"answer": [f"{value:.2f}"]}, document))
     raise Skipped("its factual question has no program")
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
 
-from hf_l2i.hybrid_qa.language.programs import Change, Op
+from hf_l2i.hybrid_qa.language.expressions import Op
+from hf_l2i.hybrid_qa.parsers.sketches import Intervention, SketchOp
 from hf_l2i.records import Record
 
 from .labels import build_labels
@@ -13,25 +14,25 @@ _GROUPS = [
     (Op.SWAP,),
     (Op.ADD, Op.MINUS),
     (Op.MULTIPLY, Op.DIVISION),
-    (Op.PERCENT_INC, Op.PERCENT_DEC),
-    (Op.SWAP_MIN_NUM,),
+    (SketchOp.PERCENT_INC, SketchOp.PERCENT_DEC),
+    (SketchOp.SWAP_MIN_NUM,),
 ]
 
 
-def gold_changes(records: Sequence[Record]) -> dict[str, tuple[Change, ...]]:
+def gold_changes(records: Sequence[Record]) -> dict[str, tuple[Intervention, ...]]:
     """By uid, as the label builder finds them. The gold files do not name them, so it needs the factual questions."""
-    changes: dict[str, tuple[Change, ...]] = {}
+    changes: dict[str, tuple[Intervention, ...]] = {}
     for _, group in groupby(records, key=lambda record: (record["table"], record["paragraphs"])):
         report = list(group)
         twins = {record["factual_uid"] for record in report}
         # A malformed answer or table can still be scored.
         with suppress(ValueError, ArithmeticError):
             labels = build_labels(record for record in report if record["hypothetical"] or record["uid"] in twins)
-            changes |= {record["uid"]: e.program.changes for record, e in labels.examples if e.program.changes}
+            changes |= {record["uid"]: e.sketch.changes for record, e in labels.examples if e.sketch.changes}
     return changes
 
 
-def operator_group(changes: tuple[Change, ...] | None) -> str:
+def operator_group(changes: tuple[Intervention, ...] | None) -> str:
     if not changes:
         return "unknown"
     steps = [step for change in changes for step in change.steps]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import torch
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
-from hf_l2i.hybrid_qa.language.programs import Program
 from hf_l2i.hybrid_qa.parsers.encoding.padding import rounded, stack
 from hf_l2i.hybrid_qa.parsers.encoding.tokens import Encoding
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Draft, Grammar, Unreachable
 from hf_l2i.hybrid_qa.parsers.neural.steps import ActionSpace
+from hf_l2i.hybrid_qa.parsers.sketches import Sketch
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.portable.conventions import IGNORED
 
@@ -18,7 +18,7 @@ from .assumption_labels import assumption_labels
 
 
 @dataclass(frozen=True)
-class Spelled:
+class ProgramTargets:
     """An encoded question, with the draft before each step of its program and the action taken there."""
 
     grammar: Grammar
@@ -31,19 +31,21 @@ class Spelled:
         return self.grammar.encoding
 
 
-def spell(encoding: Encoding, program: Program, assumption: Sequence[tuple[int, int]], config: L2IConfig) -> Spelled:
+def spell(
+    encoding: Encoding, sketch: Sketch, assumption: Sequence[tuple[int, int]], config: L2IConfig
+) -> ProgramTargets:
     """Pair an encoding with its program and its assumption's character ranges. Raises `Unreachable`."""
     grammar = Grammar(encoding, config.max_changes, config.nested_changes, config.abstains)
-    actions = tuple(grammar.actions(program))
+    actions = tuple(grammar.actions(sketch))
     drafts = [Draft()]
     for action in actions:
         if action not in grammar.allowed(drafts[-1]):
             raise Unreachable("is outside the grammar")
         drafts.append(grammar.advance(drafts[-1], action))
-    return Spelled(grammar, tuple(drafts[:-1]), actions, tuple(assumption))
+    return ProgramTargets(grammar, tuple(drafts[:-1]), actions, tuple(assumption))
 
 
-def collate(examples: Sequence[Spelled], processor: L2IProcessor, multiple: int = 1) -> dict[str, torch.Tensor]:
+def collate(examples: Sequence[ProgramTargets], processor: L2IProcessor, multiple: int = 1) -> dict[str, torch.Tensor]:
     """The inputs of `L2IForHybridQA.forward`, with labels."""
     batch = processor.pad([example.encoding for example in examples], multiple)
     _, facts, _, tokens = batch["fact_links"].shape

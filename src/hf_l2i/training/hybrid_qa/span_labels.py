@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 
-from hf_l2i.hybrid_qa.calculator.groups import members, operands
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import Fact, question_facts
 from hf_l2i.hybrid_qa.document.quantities import find_quantities, is_year, parse_cell
 from hf_l2i.hybrid_qa.document.words import coverage, stems, years
-from hf_l2i.hybrid_qa.language.programs import GROUPS, Node, Op, Program, Span, call
+from hf_l2i.hybrid_qa.language.expressions import Node, Op, Span, call, constant
+from hf_l2i.hybrid_qa.parsers.sketches import GROUPS, Sketch, SketchOp, members, operands
 from hf_l2i.records import Record
 
 from .arithmetic_labels import in_order, relevance
@@ -28,14 +27,14 @@ _LISTING = re.compile(r"\b(?:are there|provide|recorded for)\b", re.IGNORECASE)
 _ANCHORS_TRIED = 8
 
 
-def span_program(record: Record, document: Document) -> Program:
+def span_sketch(record: Record, document: Document) -> Sketch:
     """A comparison that gives the answer if the question asks for one, else a quotation. Raises `Skipped`."""
     compares = _CHOICE.search(record["question"]) and (
         _UP.search(record["question"]) or _DOWN.search(record["question"])
     )
-    for program in _comparisons(record, document) if compares else ():
-        if reproduces(program, document, record):
-            return program
+    for sketch in _comparisons(record, document) if compares else ():
+        if reproduces(sketch, document, record):
+            return sketch
     counting = record["answer_type"] == "count"
     items = [item.strip() for item in (record["derivation"].split("##") if counting else record["answer"])]
     if compares and (counting or all(map(is_year, items))) and not _LISTING.search(record["question"]):
@@ -52,28 +51,28 @@ def span_program(record: Record, document: Document) -> Program:
         node = call(Op.SPANS, *facts, *spans)
     written = (quantity.scale for item in items if (quantity := parse_cell(item)))
     scale = next(filter(None, written), record["scale"] or (facts[0].scale if facts and not facts[0].row else ""))
-    program = Program(call(Op.COUNT, node)) if counting else Program(node, scale if facts else record["scale"])
-    if not reproduces(program, document, record):
+    sketch = Sketch(call(Op.COUNT, node)) if counting else Sketch(node, scale if facts else record["scale"])
+    if not reproduces(sketch, document, record):
         raise Skipped("the quoted text does not give the answer")
-    return program
+    return sketch
 
 
-def _comparisons(record: Record, document: Document) -> Iterator[Program]:
+def _comparisons(record: Record, document: Document) -> Iterator[Sketch]:
     question = record["question"]
     directions = [up for up, cue in ((True, _UP), (False, _DOWN)) if cue.search(question)]
     thresholds: list[Node] = [fact for fact in question_facts(question) if not is_year(fact.text)]
     if re.search(r"positive|negative", question):
-        thresholds.append(Decimal(0))
+        thresholds.append(constant(0))
     for candidates in _candidate_sets(record, document):
         negative = any(fact.value < 0 for part in candidates for fact in operands(part, document))
         for magnitudes in (False, True) if negative else (False,):
             for up in directions:
                 for threshold in thresholds:
                     node = call(Op.ABOVE if up else Op.BELOW, threshold, *candidates)
-                    yield Program(call(Op.COUNT, node) if record["answer_type"] == "count" else node, "", magnitudes)
+                    yield Sketch(call(Op.COUNT, node) if record["answer_type"] == "count" else node, "", magnitudes)
                 if record["answer_type"] == "span" and not thresholds:
-                    yield Program(call(Op.LARGEST if up else Op.SMALLEST, *candidates), "", magnitudes)
-                    yield Program(call(Op.MAX if up else Op.MIN, *candidates), record["scale"], magnitudes)
+                    yield Sketch(call(Op.LARGEST if up else Op.SMALLEST, *candidates), "", magnitudes)
+                    yield Sketch(call(Op.MAX if up else Op.MIN, *candidates), record["scale"], magnitudes)
 
 
 def _candidate_sets(record: Record, document: Document) -> Iterator[tuple[Node, ...]]:
@@ -94,7 +93,7 @@ def _candidate_sets(record: Record, document: Document) -> Iterator[tuple[Node, 
     tried = set()
     anchors = sorted(document.cells, key=fit, reverse=True)[:_ANCHORS_TRIED]
     for name in GROUPS if by_year else (*GROUPS[1:], GROUPS[0]):
-        for anchor in anchors if name != Op.ROW else [a for a in anchors if a.row_index == anchors[0].row_index]:
+        for anchor in anchors if name != SketchOp.ROW else [a for a in anchors if a.row_index == anchors[0].row_index]:
             group = in_order([fact for fact in members(call(name, anchor), document) if isinstance(fact, Fact)])
             dated = [fact for fact in group if fact.period in asked]
             listed = [fact for fact in group if abs(fact.value) in typed]

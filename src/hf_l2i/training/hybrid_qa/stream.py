@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from torch.utils.data import Dataset
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
-from hf_l2i.hybrid_qa.language.programs import Call, Op, Span, walk
+from hf_l2i.hybrid_qa.language.expressions import Call, Op, Span, walk
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 
@@ -17,7 +17,7 @@ from .examples import Example
 from .generation.charts import Chart
 from .generation.composing import Request, compose
 from .generation.reports import draw_report
-from .supervision import Lesson, supervise
+from .supervision import Targets, supervise
 
 _BATCHES_A_POOL = 40
 _ATTEMPTS = 200
@@ -25,7 +25,7 @@ _QUESTIONS_A_REPORT = 3
 
 
 def kind_of(example: Example) -> str:
-    nodes = list(walk(example.program.answer))
+    nodes = list(walk(example.sketch.answer))
     ops = {node.op for node in nodes if isinstance(node, Call)}
     if example.assumption:
         return "labelled"
@@ -36,7 +36,7 @@ def kind_of(example: Example) -> str:
     return "lookup" if ops <= {Op.SPANS} else "arithmetic"
 
 
-class TrainingStream(Dataset[Lesson]):
+class TrainingStream(Dataset[Targets]):
     """Examples to be read in order, with each run of `batch_size` of similar length.
 
     An example depends only on its index and the seed, so a resumed run sees what an unbroken one would.
@@ -88,13 +88,13 @@ class TrainingStream(Dataset[Lesson]):
     def __len__(self) -> int:
         return self.length
 
-    def __getitem__(self, index: int) -> Lesson:
+    def __getitem__(self, index: int) -> Targets:
         if not 0 <= index < self.length:
             raise IndexError(index)
         pool, place = divmod(index, self.pool_size)
         return self._pool(pool)[place]
 
-    def _make_pool(self, pool: int) -> list[Lesson]:
+    def _make_pool(self, pool: int) -> list[Targets]:
         rng = random.Random(f"{self.seed} pool {pool}")
         drawn = [self._draw(kind, pool * count + i, rng) for kind, count in self.counts.items() for i in range(count)]
         # The noise keeps a batch from being all of one kind.
@@ -107,7 +107,7 @@ class TrainingStream(Dataset[Lesson]):
         source = self.sources[_source(kind)]
         return random.Random(f"{self.seed} {kind} {epoch}").sample(source, len(source))
 
-    def _draw(self, kind: str, position: int, rng: random.Random) -> Lesson:
+    def _draw(self, kind: str, position: int, rng: random.Random) -> Targets:
         generated = _source(kind) in ("written", "invented")
         request = Request(
             # Plain TAGOP makes no change itself, but is still asked what-if questions.

@@ -6,38 +6,38 @@ from typing import Any
 
 import torch
 
-from hf_l2i.hybrid_qa.calculator.groups import operands
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.prose import Sentence
 from hf_l2i.hybrid_qa.document.tables import Row
-from hf_l2i.hybrid_qa.language.programs import Span, leaves
+from hf_l2i.hybrid_qa.language.expressions import Span
 from hf_l2i.hybrid_qa.parsers.encoding.layout import View
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
+from hf_l2i.hybrid_qa.parsers.sketches import leaves, operands
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 
 from . import program_labels, tagop_labels
 from .examples import Example
 
-Lesson = program_labels.Spelled | tagop_labels.Tagged
+Targets = program_labels.ProgramTargets | tagop_labels.TagTargets
 
 
 def supervise(
     example: Example, processor: L2IProcessor, config: L2IConfig, narrowing: random.Random | None = None
-) -> Lesson:
+) -> Targets:
     """With `narrowing`, only a few distractors stay. Raises `Unreachable`, or `ValueError` for an input too long."""
     encoding = processor.encode(example.document, example.question, _view(example, processor, narrowing))
     if len(encoding.tokens) > processor.max_length:
         raise Unreachable("needs more than the encoder's length")
     if config.reasoner == "tagop":
         return tagop_labels.tag(example, encoding, processor, config)
-    return program_labels.spell(encoding, example.program, example.assumption, config)
+    return program_labels.spell(encoding, example.sketch, example.assumption, config)
 
 
-def collate(lessons: Sequence[Any], processor: L2IProcessor, pad_to_multiple_of: int = 1) -> dict[str, torch.Tensor]:
-    labels = program_labels if isinstance(lessons[0], program_labels.Spelled) else tagop_labels
-    return labels.collate(lessons, processor, pad_to_multiple_of)
+def collate(examples: Sequence[Any], processor: L2IProcessor, pad_to_multiple_of: int = 1) -> dict[str, torch.Tensor]:
+    labels = program_labels if isinstance(examples[0], program_labels.ProgramTargets) else tagop_labels
+    return labels.collate(examples, processor, pad_to_multiple_of)
 
 
 def _view(example: Example, processor: L2IProcessor, rng: random.Random | None) -> View:
@@ -56,8 +56,8 @@ def _view(example: Example, processor: L2IProcessor, rng: random.Random | None) 
 
 def _needed(example: Example) -> tuple[list[Row], list[Sentence]]:
     document: Document = example.document
-    roots = (example.program.answer, *(change.target for change in example.program.changes))
-    pointed = [*leaves(example.program), *(fact for root in roots for fact in operands(root, document))]
+    roots = (example.sketch.answer, *(change.target for change in example.sketch.changes))
+    pointed = [*leaves(example.sketch), *(fact for root in roots for fact in operands(root, document))]
     facts = {leaf for leaf in pointed if isinstance(leaf, Fact)}
     spans = [leaf for leaf in pointed if isinstance(leaf, Span)]
     rows = [row for row in document.table.rows if facts.intersection(document.cells_in_row(row.index))]

@@ -2,32 +2,33 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 import torch
 
-from hf_l2i.hybrid_qa.calculator.executor import execute
-from hf_l2i.hybrid_qa.calculator.groups import members, operands
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.quantities import SCALES
-from hf_l2i.hybrid_qa.language.programs import DERIVING_OPERATORS, Call, Change, Node, Op, Program, Span, substitute
+from hf_l2i.hybrid_qa.language.expressions import Call, Node, Op, Span, substitute
 from hf_l2i.hybrid_qa.parsers.encoding.tokens import Encoding
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
+from hf_l2i.hybrid_qa.parsers.sketches import DERIVING_OPERATORS, Intervention, Sketch, members, operands
 from hf_l2i.hybrid_qa.parsers.tagop.tagop_decoding import ARITHMETIC, ORDERED, answer_of
 from hf_l2i.hybrid_qa.parsers.tagop.tagop_heads import Operator
+from hf_l2i.hybrid_qa.parsers.translating import run_sketch
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.portable.conventions import IGNORED
 
 from .assumption_labels import assumption_labels
 from .examples import Example
 
-_ARITHMETIC = {op: operator for operator, op in ARITHMETIC.items()}
+_ARITHMETIC: dict[StrEnum, Operator] = {op: operator for operator, op in ARITHMETIC.items()}
 _COMPARISONS = (Op.LARGEST, Op.SMALLEST, Op.ABOVE, Op.BELOW)
 
 
 @dataclass(frozen=True)
-class Tagged:
+class TagTargets:
     """
     Attributes:
         choices: The operator, the order, the scale and the deriving operator, each IGNORED where there is none.
@@ -47,35 +48,35 @@ class Tagged:
         return tuple(choice for choice in self.choices if choice != IGNORED)
 
 
-def tag(example: Example, encoding: Encoding, processor: L2IProcessor, config: L2IConfig) -> Tagged:
+def tag(example: Example, encoding: Encoding, processor: L2IProcessor, config: L2IConfig) -> TagTargets:
     """Raises `Unreachable`."""
-    program, document = example.program, example.document
-    operator, items = _evidence(program, document)
+    sketch, document = example.sketch, example.document
+    operator, items = _evidence(sketch, document)
     intervention, deriving = [], IGNORED
-    if program.changes and config.max_changes:
-        target, op, premise = _only_change(program.changes)
+    if sketch.changes and config.max_changes:
+        target, op, premise = _only_change(sketch.changes)
         intervention, deriving = [*_places(target, encoding), *_places(premise, encoding)], DERIVING_OPERATORS.index(op)
-    elif program.changes and not _compares(program.answer):
+    elif sketch.changes and not _compares(sketch.answer):
         # With no deriving head, a change shows only as the question's number tagged in place of its target.
-        target, op, premise = _only_change(program.changes)
+        target, op, premise = _only_change(sketch.changes)
         if op != Op.SWAP or target not in items:
             raise Unreachable("needs a deriving head")
         items = [substitute(item, {target: premise}) for item in items]
         operator = Operator.SPAN_IN_TEXT if operator == Operator.CELL_IN_TABLE else operator
-    if not _compares(program.answer):
-        tagged = Program(answer_of(operator, items), program.scale, changes=program.changes * config.max_changes)
-        if len({execute(own, document, recompute=False).answer for own in (tagged, program)}) > 1:
+    if not _compares(sketch.answer):
+        tagged = Sketch(answer_of(operator, items), sketch.scale, changes=sketch.changes * config.max_changes)
+        if len({run_sketch(own, document, recompute=False).answer for own in (tagged, sketch)}) > 1:
             raise Unreachable("needs a sign that tags cannot give")
     places = [_places(item, encoding) for item in items]
     order = int(places[0] > places[1]) if operator in ORDERED else IGNORED
     factual = processor.encode(document, example.factual, encoding.view) if config.contrastive_weight else None
     if factual and len(factual.tokens) > processor.max_length:
         raise Unreachable("needs more than the encoder's length")
-    choices = operator, order, SCALES.index(program.scale), deriving
-    return Tagged(encoding, choices, [i for own in places for i in own], intervention, example.assumption, factual)
+    choices = operator, order, SCALES.index(sketch.scale), deriving
+    return TagTargets(encoding, choices, [i for own in places for i in own], intervention, example.assumption, factual)
 
 
-def collate(examples: Sequence[Tagged], processor: L2IProcessor, multiple: int = 1) -> dict[str, torch.Tensor]:
+def collate(examples: Sequence[TagTargets], processor: L2IProcessor, multiple: int = 1) -> dict[str, torch.Tensor]:
     """The inputs of `L2IForHybridQA.forward` for the TAGOP reasoner."""
     encodings = [example.encoding for example in examples]
     batch = processor.pad_roles(encodings, multiple)
@@ -91,12 +92,12 @@ def collate(examples: Sequence[Tagged], processor: L2IProcessor, multiple: int =
     }
 
 
-def _evidence(program: Program, document: Document) -> tuple[Operator, list[Node]]:
-    answer = program.answer
-    if program.absent:
+def _evidence(sketch: Sketch, document: Document) -> tuple[Operator, list[Node]]:
+    answer = sketch.answer
+    if sketch.absent:
         raise Unreachable("has no answer")
     if isinstance(answer, Call) and answer.op == Op.COUNT:
-        return Operator.COUNT, _evidence(replace(program, answer=answer.arguments[0]), document)[1]
+        return Operator.COUNT, _evidence(replace(sketch, answer=answer.arguments[0]), document)[1]
     if isinstance(answer, Call) and answer.op in _ARITHMETIC:
         facts = [member for part in answer.arguments for member in members(part, document)]
         if not all(isinstance(fact, Fact) for fact in facts) or len(set(facts)) < max(2, len(facts)):
@@ -107,7 +108,7 @@ def _evidence(program: Program, document: Document) -> tuple[Operator, list[Node
         items = list(answer.arguments)
     elif _compares(answer):
         # TAGOP cannot compare, so it learns to tag the labels that the comparison gives.
-        labels = execute(program, document, recompute=False).answer
+        labels = run_sketch(sketch, document, recompute=False).answer
         assert isinstance(labels, tuple)
         items = [_label_cell(label, operands(answer, document)) for label in labels]
     if not items or not all(isinstance(item, Fact | Span) for item in items):
@@ -132,9 +133,9 @@ def _label_cell(label: str, compared: Iterable[Fact]) -> Span:
     return Span(cell.id, 0, len(cell.text), cell.text)
 
 
-def _only_change(changes: tuple[Change, ...]) -> tuple[Fact, Op, Fact]:
+def _only_change(changes: tuple[Intervention, ...]) -> tuple[Fact, StrEnum, Fact]:
     match changes:
-        case [Change(Fact() as target, [Call(op, [Fact(source="question") as premise, *_])])]:
+        case [Intervention(Fact() as target, [Call(op, [Fact(source="question") as premise, *_])])]:
             return target, op, premise
     raise Unreachable("is not one change by a number of the question")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...document.documents import Document
 from ...document.facts import Fact
 from ...document.words import Word
-from ...language.programs import Span
+from ...language.expressions import Span
 from .layout import Role, Segment, View
 
 

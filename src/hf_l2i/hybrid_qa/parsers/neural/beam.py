@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import torch
 
-from ...language.programs import Program
 from ..matching import MASKED
+from ..sketches import ScoredSketch
 from .decoder import Memory
 from .grammar import Draft, Grammar
 from .steps import ActionSpace
@@ -19,19 +18,13 @@ Decode = Callable[..., tuple[torch.Tensor, torch.Tensor]]
 _MARGIN = 7.0
 
 
-@dataclass(frozen=True)
-class Candidate:
-    program: Program
-    probability: float
-
-
 class _Beam:
-    """One question's drafts with their log-probabilities, and the programs that it has finished."""
+    """One question's drafts with their log-probabilities, and the sketches that it has finished."""
 
     def __init__(self, example: int, space: ActionSpace) -> None:
         self.example, self._space = example, space
         self.drafts, self.scores = [Draft()], [0.0]
-        self.finished: list[Candidate] = []
+        self.finished: list[ScoredSketch] = []
         self._best_finished = -math.inf
 
     def extend(self, steps: np.ndarray, width: int) -> list[int]:
@@ -44,8 +37,8 @@ class _Beam:
             score = totals.item(choice)
             grammar = self._space.grammars[self.example]
             draft = grammar.advance(earlier[parent], self._space.unpadded(self.example, action))
-            if draft.program:
-                self.finished.append(Candidate(draft.program, max(math.exp(score), 1e-300)))
+            if draft.sketch:
+                self.finished.append(ScoredSketch(draft.sketch, max(math.exp(score), 1e-300)))
                 self._best_finished = max(self._best_finished, score)
             else:
                 self.drafts.append(draft)
@@ -54,8 +47,8 @@ class _Beam:
         return parents
 
 
-def search(decode: Decode, memory: Memory, grammars: Sequence[Grammar], width: int) -> list[list[Candidate]]:
-    """Each question's likeliest programs, best first. `decode` has the signature of `ProgramDecoder.forward`."""
+def search(decode: Decode, memory: Memory, grammars: Sequence[Grammar], width: int) -> list[list[ScoredSketch]]:
+    """Each question's likeliest sketches, best first. `decode` has the signature of `ProgramDecoder.forward`."""
     device = memory.tokens.device
     space = ActionSpace(grammars, memory.facts.shape[1], memory.tokens.shape[1])
     live = beams = [_Beam(example, space) for example in range(len(grammars))]
@@ -68,7 +61,7 @@ def search(decode: Decode, memory: Memory, grammars: Sequence[Grammar], width: i
         # Most questions finish long before the last, and most beams never fill.
         rows, widest = [row for row, own in enumerate(parents) if own], max(map(len, parents))
         if not rows:
-            return [sorted(beam.finished, key=lambda candidate: -candidate.probability) for beam in beams]
+            return [sorted(beam.finished, key=lambda scored: -scored.probability) for beam in beams]
         if len(rows) < len(live):
             live, memory = [live[row] for row in rows], Memory(*(tensor[rows] for tensor in memory))
         places = [parents[row] + [0] * (widest - len(parents[row])) for row in rows]

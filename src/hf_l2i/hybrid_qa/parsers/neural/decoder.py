@@ -6,18 +6,17 @@ import torch
 from torch import nn
 
 from ...configuration_l2i import L2IConfig
-from ...language.programs import DERIVING_OPERATORS
 from ..matching import MASKED, MultiHead
-from .features import FACT_FEATURES
+from ..sketches import DERIVING_OPERATORS
+from .feature_names import FACT_FEATURES, STEP_FEATURES
 from .grammar import SYMBOLS, Slot
-from .step_features import RELATIONS, UPCOMING
 
 # Clues lie between 0 and 1, so their gates need a head start on the dot products.
 _GATE_GAIN = 3.0
 # The question's words may name a fact's row, name its column, or be akin to either.
 MATCH_KINDS = 3
 # The processor's features, and each kind of match in the assumption and in the rest of the question.
-CLUES = FACT_FEATURES + 2 * MATCH_KINDS
+CLUES = len(FACT_FEATURES) + 2 * MATCH_KINDS
 
 
 class Memory(NamedTuple):
@@ -39,13 +38,13 @@ class FactPointer(nn.Module):
     def __init__(self, config: L2IConfig) -> None:
         super().__init__()
         size = config.head_size
-        self.gate_counts = [CLUES, RELATIONS, MATCH_KINDS]
+        self.gate_counts = [CLUES, len(STEP_FEATURES), MATCH_KINDS]
         self.query = nn.Linear(size, size)
         self.focus = nn.Linear(size, MATCH_KINDS * size)
         self.gates = nn.Linear(size, sum(self.gate_counts))
 
     def forward(self, states: torch.Tensor, memory: Memory, relations: torch.Tensor) -> torch.Tensor:
-        """states [batch, steps, size]; relations [batch, steps, facts, RELATIONS]; gives [batch, steps, facts]."""
+        """states [batch, steps, size]; relations [batch, steps, facts, STEP_FEATURES]; gives [batch, steps, facts]."""
         temperature = states.shape[-1] ** 0.5
         queries = self.focus(states).unflatten(-1, (MATCH_KINDS, -1)).transpose(1, 2).flatten(1, 2)
         focus = (queries @ memory.tokens.transpose(1, 2) / temperature).unflatten(1, (MATCH_KINDS, -1))
@@ -85,7 +84,7 @@ class ProgramDecoder(nn.Module):
         self.slots = nn.ModuleList(nn.Embedding(count, size) for count in (len(Slot), len(SYMBOLS), 4))
         self.symbol_norm = nn.LayerNorm(size)
         self.slot_norm = nn.LayerNorm(size)
-        self.progress = nn.Linear(size + RELATIONS, size)
+        self.progress = nn.Linear(size + len(STEP_FEATURES), size)
         self.dropout = nn.Dropout(config.head_dropout)
         self.history = nn.GRU(size, size, batch_first=True)
         self.state_norm = nn.LayerNorm(size)
@@ -116,9 +115,10 @@ class ProgramDecoder(nn.Module):
         actions = torch.cat([symbols, memory.facts, memory.tokens], dim=1)
         previous = actions.gather(1, previous_actions[..., None].expand(-1, -1, size))
         expected = self.slot_norm(sum(table(slots[..., index]) for index, table in enumerate(self.slots)))
-        # The next number's own context tells its operator and its target, and no next number tells when to stop.
+        # The words around the question's next number tell its operator and its target. Once every number of the
+        # question is used, this favours STOP.
         relations = relations.to(memory.facts.dtype)
-        upcoming = relations[..., UPCOMING] @ memory.facts
+        upcoming = relations[..., STEP_FEATURES["is_next_premise"]] @ memory.facts
         expected = expected + self.progress(torch.cat([upcoming, relations.amax(dim=2)], dim=-1))
         inputs = self.dropout(previous + expected)
         history, state = self.history(inputs.reshape(batch * drafts, -1, size), state.reshape(1, -1, size).contiguous())

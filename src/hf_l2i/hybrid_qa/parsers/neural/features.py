@@ -5,27 +5,33 @@ from bisect import bisect_left
 from collections import defaultdict
 from decimal import Decimal
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...document.facts import Fact
-from ...document.quantities import SCALES, is_points, is_year
+from ...document.quantities import SCALES, is_year
 from ...document.words import content_words, coverage, stems, years
 from ...relations.flow import flow_of
 from ..encoding.layout import Role
 from ..encoding.tokens import Encoding
+from .feature_names import (
+    COLUMN,
+    COLUMN_MATCH,
+    FACT_FEATURES,
+    LINKS,
+    MATCHED_ROLES,
+    OWN,
+    ROW,
+    ROW_MATCH,
+    SECTION,
+    TOKEN_FEATURES,
+)
 
 Floats = NDArray[np.float32]
 
-TOKEN_FEATURES = len(Role) + 8
-FACT_FEATURES = len(SCALES) + 41
-# The place of the flag for a word that has a meaning.
-MEANINGFUL = TOKEN_FEATURES - 1
-# A fact's vector pools the first four kinds of token. The last two are the question's words that its labels share.
-OWN, ROW, COLUMN, SECTION, ROW_MATCH, COLUMN_MATCH = range(6)
-POOLED_LINKS, LINKS = 4, 6
+_OCCURS_IN = {role: TOKEN_FEATURES[f"occurs_in.{role.name.lower()}"] for role in MATCHED_ROLES}
 # The characters on either side of a number in a sentence that stand in for its row label.
 _NEARBY = 60
 
@@ -42,33 +48,32 @@ class _Labels(NamedTuple):
 
 def token_features(encoding: Encoding) -> Floats:
     """[tokens, TOKEN_FEATURES]: a token's role, and where else its word occurs."""
-    features = np.zeros((len(encoding.tokens), TOKEN_FEATURES), np.float32)
+    features = np.zeros((len(encoding.tokens), len(TOKEN_FEATURES)), np.float32)
     words_by_role: dict[Role, frozenset[str]] = defaultdict(frozenset)
     segments = dict.fromkeys(token.segment for token in encoding.tokens)
     for segment in segments:
         words_by_role[segment.role] |= stems(segment.text)
     asked = encoding.asked
-    flags = features[:, len(Role) :]
     for segment in segments:
         positions = encoding.positions(segment.source, segment.offset, segment.offset + len(segment.text))
-        flags[_run(positions[:1]), 0] = 1
+        features[_run(positions[:1]), TOKEN_FEATURES["starts_segment"]] = 1
         if segment.role != Role.QUESTION:
-            flags[_run(positions), 1] = coverage(segment.text, asked)
+            features[_run(positions), TOKEN_FEATURES["share_of_segment_asked"]] = coverage(segment.text, asked)
         for word in encoding.words if segment.role == Role.QUESTION else content_words(segment.text):
             meaningful = segment.role != Role.SENTENCE and word.stem.isalpha()
             if not meaningful and word.stem not in asked:
                 continue
             matched = encoding.positions(segment.source, segment.offset + word.start, segment.offset + word.end)
             # A word's later pieces, such as "##ing", mean little alone.
-            features[_run(matched[:1]), MEANINGFUL] = meaningful
+            features[_run(matched[:1]), TOKEN_FEATURES["has_meaning"]] = meaningful
             if segment.role == Role.QUESTION:
-                roles = (Role.ROW_LABEL, Role.HEADER, Role.SECTION, Role.SENTENCE)
-                for column, role in enumerate(roles, 3):
+                for role, column in _OCCURS_IN.items():
                     if word.stem in words_by_role[role]:
-                        flags[_run(matched), column] = 1
+                        features[_run(matched), column] = 1
             elif word.stem in asked:
-                flags[_run(matched), 2] = 1
-    features[np.arange(len(features)), [token.segment.role for token in encoding.tokens]] = 1
+                features[_run(matched), TOKEN_FEATURES["is_asked"]] = 1
+    roles = features[:, TOKEN_FEATURES["role"]]
+    roles[np.arange(len(features)), [token.segment.role for token in encoding.tokens]] = 1
     return features
 
 
@@ -106,6 +111,8 @@ def fact_links(encoding: Encoding) -> Floats:
 def fact_features(encoding: Encoding) -> Floats:
     """[facts, FACT_FEATURES]: how well a fact's labels and period match the question, and what kind of number it is."""
     facts, flow = encoding.facts, flow_of(encoding.document)
+    if not facts:
+        return np.zeros((0, len(FACT_FEATURES)), np.float32)
     asked = encoding.asked
     phrase = _phrase(encoding.question)
     asked_years = years(encoding.question) or [0]
@@ -127,44 +134,48 @@ def fact_features(encoding: Encoding) -> Floats:
     overlap = {label: _overlap(label, asked, phrase) for label in set().union(*labels)}
     # [facts, 3 labels, 3 measures]
     overlaps = np.array([[overlap[label] for label in fact_labels] for fact_labels in labels], np.float32)
-    overlaps = overlaps.reshape(len(facts), 3, 3)
     best = overlaps[[fact.source == "table" for fact in facts]].max(axis=0, initial=0)
     is_best = (overlaps >= best) & (overlaps > 0)
-    kinds = [
-        [
-            *map(fact.scale.__eq__, SCALES),
-            *map(fact.source.__eq__, ("table", "text", "question")),
-            fact.period is not None,
-            fact.period in asked_years,
-            fact.period == last_asked,
-            fact.period == first_asked,
-            first_asked < (fact.period or 0) < last_asked,
-            fact.period == first_asked - 1,
-            fact.period == last_period,
-            fact.period == last_period - 1,
-            bool(fact.row and fact.row.is_total),
-            fact.in_total_column,
-            fact.column == columns[0],
-            fact.column == columns[-1],
-            fact.row_index == rows[-1],
-            fact.value < 0,
-            fact.value == 0,
-            fact.source == "question" and is_year(fact.text),
-            abs(fact.value) in (stated if fact.source == "question" else premises),
-            0 if fact.source == "question" else max((_closeness(fact, other) for other in premises), default=0),
-            any(sign in fact.text for sign in "$€£"),
-            _rank(fact, in_row[fact.row_index]),
-            _rank(fact, in_column[fact.column]),
-            fact in flow.relations,
-            flow.feeds_another(fact),
-            fact.period == first_period,
-            fact.scale == "percent" and is_points(fact.text),
-            fact.text.isalpha(),
-        ]
+    described: list[dict[str, Any]] = [
+        {
+            "scale": [fact.scale == scale for scale in SCALES],
+            "source": [fact.source == source for source in ("table", "text", "question")],
+            "has_period": fact.period is not None,
+            "period_is_asked": fact.period in asked_years,
+            "period_is_last_asked": fact.period == last_asked,
+            "period_is_first_asked": fact.period == first_asked,
+            "period_is_between_asked": first_asked < (fact.period or 0) < last_asked,
+            "period_precedes_asked": fact.period == first_asked - 1,
+            "period_is_latest": fact.period == last_period,
+            "period_precedes_latest": fact.period == last_period - 1,
+            "period_is_earliest": fact.period == first_period,
+            "in_total_row": bool(fact.row and fact.row.is_total),
+            "in_total_column": fact.in_total_column,
+            "in_first_column": fact.column == columns[0],
+            "in_last_column": fact.column == columns[-1],
+            "in_last_row": fact.row_index == rows[-1],
+            "is_negative": fact.value < 0,
+            "is_zero": fact.value == 0,
+            "is_year_of_question": fact.source == "question" and is_year(fact.text),
+            "is_in_question_and_document": abs(fact.value) in (stated if fact.source == "question" else premises),
+            "closeness_to_premise": _closeness(fact, premises),
+            "has_currency": fact.currency in ("$", "€", "£"),
+            "rank_in_row": _rank(fact, in_row[fact.row_index]),
+            "rank_in_column": _rank(fact, in_column[fact.column]),
+            "is_computed": fact in flow.relations,
+            "feeds_another": flow.feeds_another(fact),
+            "is_in_points": fact.in_points,
+            "is_spelled_out": fact.text.isalpha(),
+        }
         for fact in facts
     ]
-    parts = (overlaps.reshape(len(facts), 9), is_best[:, 0], np.array(kinds, np.float32))
-    return np.concatenate(parts, axis=1, dtype=np.float32) if facts else np.zeros((0, FACT_FEATURES), np.float32)
+    features = np.zeros((len(facts), len(FACT_FEATURES)), np.float32)
+    for index, label in enumerate(_Labels._fields):
+        features[:, FACT_FEATURES[f"{label}_overlap"]] = overlaps[:, index]
+    features[:, FACT_FEATURES["has_best_row_overlap"]] = is_best[:, 0]
+    for name in described[0]:
+        features[:, FACT_FEATURES[name]] = [own[name] for own in described]
+    return features
 
 
 def _run(positions: list[int]) -> slice:
@@ -206,7 +217,9 @@ def _rank(fact: Fact, values: list[Decimal]) -> float:
     return bisect_left(values, fact.value) / len(values) if fact.row else 0.0
 
 
-def _closeness(fact: Fact, premise: Decimal) -> float:
-    """Near 1 when two numbers are of a size, as an assumed value and the one it replaces usually are."""
-    small, large = sorted((abs(fact.value), premise))
-    return float(small / large) if large else 0.0
+def _closeness(fact: Fact, premises: set[Decimal]) -> float:
+    """Near 1 when a fact is of the size of a premise, as an assumed value and the one it replaces usually are."""
+    if fact.source == "question":
+        return 0.0
+    size = abs(fact.value)
+    return max((float(min(size, other) / max(size, other)) for other in premises if size or other), default=0.0)

@@ -1,4 +1,4 @@
-"""Programs as sequences of actions, decoded one at a time.
+"""Sketches as sequences of actions, decoded one at a time.
 
 The answer comes first, in prefix order, then its scale, then the changes:
 
@@ -9,25 +9,26 @@ question, in place of the answer or of a target, names what the document lacks a
 """
 
 from collections.abc import Iterator
-from decimal import Decimal
-from enum import IntEnum, auto
+from enum import IntEnum, StrEnum, auto
 from typing import NamedTuple
 
-from ...calculator.groups import operands
 from ...document.facts import Fact
 from ...document.quantities import SCALES
 from ...document.words import stems
-from ...language.programs import CONSTANTS, DERIVING_OPERATORS, GROUPS, Call, Change, Node, Op, Program, Span
+from ...language.expressions import Call, Node, Number, Op, Span, constant
 from ..encoding.tokens import Encoding
+from ..sketches import CONSTANTS, DERIVING_OPERATORS, GROUPS, Intervention, Sketch, SketchOp, operands
 
-Symbol = Op | Decimal | str
+Symbol = Number | str
 START, END, STOP, MAGNITUDES = "START", "END", "STOP", "MAGNITUDES"
 _SCALE_SYMBOLS = tuple(f"scale:{scale}" for scale in SCALES)
+_ARITHMETIC = (Op.SUM, Op.AVERAGE, Op.DIFFERENCE, Op.TIMES, Op.RATIO, Op.CHANGE_RATIO, Op.NEGATE, Op.MAX, Op.MIN)
+_SELECTIONS = (Op.ABOVE, Op.BELOW, Op.SPANS)
 # Saved models depend on this order. The deriving operators come last: the deriving head scores them.
 SYMBOLS: tuple[Symbol, ...] = (
     *(START, END, STOP, MAGNITUDES, *_SCALE_SYMBOLS),
     *CONSTANTS,
-    *(op for op in Op if op not in DERIVING_OPERATORS),
+    *(*_ARITHMETIC, Op.REPORTED, *GROUPS, Op.LARGEST, Op.SMALLEST, *_SELECTIONS, Op.COUNT),
     *DERIVING_OPERATORS,
 )
 SYMBOL_INDEX = {symbol: index for index, symbol in enumerate(SYMBOLS)}
@@ -57,12 +58,10 @@ class Slot(IntEnum):
     MOVED_SUM = auto()
 
 
-_ARITHMETIC = (Op.SUM, Op.AVERAGE, Op.DIFFERENCE, Op.TIMES, Op.RATIO, Op.CHANGE_RATIO, Op.NEGATE, Op.MAX, Op.MIN)
-_SELECTIONS = (Op.ABOVE, Op.BELOW, Op.SPANS)
 _DOCUMENT, _ANYWHERE = ("table", "text"), ("table", "text", "question")
 
 # Each operator's fixed slots, then the slot that repeats until END, if any. None is a change.
-_SIGNATURES: dict[Op | None, tuple[tuple[Slot, ...], Slot | None]] = {
+_SIGNATURES: dict[StrEnum | None, tuple[tuple[Slot, ...], Slot | None]] = {
     **dict.fromkeys((Op.SUM, Op.AVERAGE), ((Slot.OPERAND,), Slot.OPERAND)),
     **dict.fromkeys((Op.DIFFERENCE, Op.TIMES, Op.RATIO, Op.CHANGE_RATIO), ((Slot.NUMBER, Slot.NUMBER), None)),
     **dict.fromkeys((Op.NEGATE, Op.REPORTED), ((Slot.NUMBER,), None)),
@@ -72,17 +71,17 @@ _SIGNATURES: dict[Op | None, tuple[tuple[Slot, ...], Slot | None]] = {
     Op.SPANS: ((Slot.ITEM,), Slot.ITEM),
     Op.COUNT: ((Slot.COUNTED,), None),
     **dict.fromkeys(DERIVING_OPERATORS, ((Slot.PREMISE,), None)),
-    Op.SWAP_MIN_NUM: ((Slot.PREMISE, Slot.MOVED_SUM), None),
+    SketchOp.SWAP_MIN_NUM: ((Slot.PREMISE, Slot.MOVED_SUM), None),
     None: ((Slot.TARGET,), Slot.DERIVATION),
 }
 # What may fill each slot: symbols, and the sources of facts.
 _FILLERS: dict[Slot, tuple[tuple[Symbol, ...], tuple[str, ...]]] = {
     Slot.ANSWER: ((*_ARITHMETIC, *_SELECTIONS, Op.LARGEST, Op.SMALLEST, Op.COUNT), _DOCUMENT),
     Slot.NUMBER: ((*_ARITHMETIC, Op.REPORTED, *CONSTANTS), _ANYWHERE),
-    Slot.OPERAND: ((*_ARITHMETIC, *GROUPS, Decimal(1)), _ANYWHERE),
+    Slot.OPERAND: ((*_ARITHMETIC, *GROUPS, constant(1)), _ANYWHERE),
     Slot.CANDIDATE: (GROUPS, _DOCUMENT),
     Slot.ANCHOR: ((), ("table",)),
-    Slot.THRESHOLD: ((Decimal(0),), ("question",)),
+    Slot.THRESHOLD: ((constant(0),), ("question",)),
     Slot.COUNTED: (_SELECTIONS, ()),
     Slot.ITEM: ((), _DOCUMENT),
     Slot.SPAN_END: ((), ()),
@@ -99,7 +98,7 @@ class Unreachable(ValueError):
 
 
 class _Frame(NamedTuple):
-    op: Op | None
+    op: StrEnum | None
     arguments: tuple[Node, ...] = ()
 
 
@@ -110,14 +109,14 @@ class Draft(NamedTuple):
     answer: Node | None = None
     magnitudes: bool = False
     scale: str | None = None
-    changes: tuple[Change, ...] = ()
+    changes: tuple[Intervention, ...] = ()
     span_start: int | None = None
     actions: tuple[int, ...] = (SYMBOL_INDEX[START],)
     # Indices of facts: those pointed at, in order; those that the answer reads; and the changes' targets.
     pointed: tuple[int, ...] = ()
     read: frozenset[int] = frozenset()
     targets: frozenset[int] = frozenset()
-    program: Program | None = None
+    sketch: Sketch | None = None
 
     @property
     def slot(self) -> Slot:
@@ -172,7 +171,7 @@ class Grammar:
         if slot == Slot.PREMISE and not self.nested_changes:
             symbols, sources = CONSTANTS, ("question",)
         if sources and (overlong or (slot == Slot.TARGET and not self.nested_changes)):
-            symbols = tuple(symbol for symbol in symbols if not isinstance(symbol, Op))
+            symbols = tuple(symbol for symbol in symbols if not isinstance(symbol, StrEnum))
         if may_end:
             symbols = (*symbols, END)
         if slot == Slot.SCALE and not draft.magnitudes and any(self.encoding.facts[i].value < 0 for i in draft.read):
@@ -197,8 +196,8 @@ class Grammar:
                 return draft._replace(span_start=position)
             span = self.encoding.span(draft.span_start, position)
             if span.source == "q":
-                program = Program(draft.answer or span, draft.scale or "", draft.magnitudes, draft.changes, span)
-                return draft._replace(program=program)
+                sketch = Sketch(draft.answer or span, draft.scale or "", draft.magnitudes, draft.changes, span)
+                return draft._replace(sketch=sketch)
             return self._attach(draft._replace(span_start=None), span)
         if slot == Slot.TARGET and action != SYMBOL_INDEX[STOP]:
             draft = draft._replace(frames=(_Frame(None),))
@@ -206,9 +205,9 @@ class Grammar:
             index = action - len(SYMBOLS)
             return self._attach(draft._replace(pointed=(*draft.pointed, index)), self.encoding.facts[index])
         symbol = SYMBOLS[action]
-        if isinstance(symbol, Op):
+        if isinstance(symbol, StrEnum):
             return draft._replace(frames=(*draft.frames, _Frame(symbol)))
-        if isinstance(symbol, Decimal):
+        if isinstance(symbol, Number):
             return self._attach(draft, symbol)
         if symbol == END:
             return self._close(draft)
@@ -216,22 +215,22 @@ class Grammar:
             return draft._replace(magnitudes=True)
         if symbol == STOP:
             assert draft.answer is not None and draft.scale is not None
-            return draft._replace(program=Program(draft.answer, draft.scale, draft.magnitudes, draft.changes))
+            return draft._replace(sketch=Sketch(draft.answer, draft.scale, draft.magnitudes, draft.changes))
         return draft._replace(scale=symbol.removeprefix("scale:"))
 
-    def actions(self, program: Program) -> Iterator[int]:
+    def actions(self, sketch: Sketch) -> Iterator[int]:
         """The actions that spell a program."""
-        yield from self._spell(program.answer)
-        if program.answer == program.absent:
+        yield from self._spell(sketch.answer)
+        if sketch.answer == sketch.absent:
             return
-        if program.magnitudes:
+        if sketch.magnitudes:
             yield SYMBOL_INDEX[MAGNITUDES]
-        yield SYMBOL_INDEX[f"scale:{program.scale}"]
-        for change in program.changes:
+        yield SYMBOL_INDEX[f"scale:{sketch.scale}"]
+        for change in sketch.changes:
             for node in change.nodes:
                 yield from self._spell(node)
             yield SYMBOL_INDEX[END]
-        yield from self._spell(program.absent) if program.absent else [SYMBOL_INDEX[STOP]]
+        yield from self._spell(sketch.absent) if sketch.absent else [SYMBOL_INDEX[STOP]]
 
     def _spell(self, node: Node) -> Iterator[int]:
         if isinstance(node, Call):
@@ -244,7 +243,7 @@ class Grammar:
             yield from (self.first_token + positions[0], self.first_token + positions[-1])
         elif isinstance(node, Fact) and node in self.encoding.fact_index:
             yield len(SYMBOLS) + self.encoding.fact_index[node]
-        elif isinstance(node, Decimal) and node in SYMBOL_INDEX:
+        elif isinstance(node, Number) and node in SYMBOL_INDEX:
             yield SYMBOL_INDEX[node]
         else:
             raise Unreachable("points outside what the encoder sees")
@@ -272,5 +271,5 @@ class Grammar:
             return self._attach(draft, Call(frame.op, frame.arguments))
         target, *steps = frame.arguments
         assert isinstance(target, Fact | Call)
-        change = Change(target, tuple(step for step in steps if isinstance(step, Call)))
+        change = Intervention(target, tuple(step for step in steps if isinstance(step, Call)))
         return draft._replace(changes=(*draft.changes, change))

@@ -1,19 +1,16 @@
-"""How each fact stands towards those that a draft has already chosen."""
+"""The features that change at each step: how each fact stands to those that a draft has already chosen."""
 
 import numpy as np
 
 from ...relations.flow import flow_of
 from ..encoding.tokens import Encoding
+from .feature_names import STEP_FEATURES
 from .features import Floats
 from .grammar import Draft
 from .mentions import nearness, premises
 
-# UPCOMING marks the question's next unused number.
-UPCOMING = 14
-RELATIONS = 26
 
-
-class Standing:
+class StepFeatures:
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding
         self._alike = _alike(encoding)
@@ -23,38 +20,40 @@ class Standing:
         self._known: dict[object, Floats] = {}
         self._reached: dict[object, list[int]] = {}
 
-    def towards(self, draft: Draft) -> Floats:
-        """[facts, RELATIONS]. Drafts that have chosen the same facts share one array."""
+    def for_draft(self, draft: Draft) -> Floats:
+        """[facts, STEP_FEATURES]. Drafts that have chosen the same facts share one array."""
         chosen = draft.pointed, draft.read, draft.targets
         if chosen not in self._known:
-            self._known[chosen] = self._relations(*chosen)
+            self._known[chosen] = self._features(*chosen)
         return self._known[chosen]
 
-    def _relations(self, pointed: tuple[int, ...], read: frozenset[int], targets: frozenset[int]) -> Floats:
-        alike = self._alike
-        relations = np.zeros((len(alike), RELATIONS), np.float32)
+    def _features(self, pointed: tuple[int, ...], read: frozenset[int], targets: frozenset[int]) -> Floats:
+        alike, column = self._alike, STEP_FEATURES
+        same_place = alike[..., :2]
+        features = np.zeros((len(alike), len(STEP_FEATURES)), np.float32)
         if unused := [index for index in self._premises if index not in pointed]:
-            relations[unused[0], UPCOMING] = 1
-            relations[unused, 15] = 1
-            relations[:, 16:18] = self._nearness[unused[0]]
+            features[unused[0], column["is_next_premise"]] = 1
+            features[unused, column["is_unused_premise"]] = 1
+            features[:, column["named_near_next_premise"]] = self._nearness[unused[0]]
         if not pointed:
-            return relations
+            return features
         last = pointed[-1]
-        relations[:, 0:3] = alike[last]
+        features[:, column["shares_with_last"]] = alike[last]
         if len(pointed) > 1:
-            relations[:, 3:5] = alike[pointed[-2], :, :2]
-        for column, chosen in ((5, list(read)), (8, list(targets))):
-            relations[chosen, column] = 1
-            relations[:, column + 1 : column + 3] = alike[chosen, :, :2].max(axis=0, initial=0)
-        relations[list(pointed), 11] = 1
-        relations[last + 1 :, 12] = 1
-        relations[last + 1 : last + 2, 13] = 1
-        relations[:, 18:20] = self._nearness[last]
-        relations[self._reach(read, upstream=True), 20] = 1
-        relations[self._reach(targets, upstream=False), 21] = 1
-        relations[self._reach(frozenset([last]), upstream=False), 22] = 1
-        relations[:, 23:26] = (self._periods - self._periods[last])[:, None] == (-1, 0, 1)
-        return relations
+            features[:, column["shares_with_second_last"]] = same_place[pointed[-2]]
+        features[list(read), column["is_read"]] = 1
+        features[:, column["shares_with_read"]] = same_place[list(read)].max(axis=0, initial=0)
+        features[list(targets), column["is_target"]] = 1
+        features[:, column["shares_with_target"]] = same_place[list(targets)].max(axis=0, initial=0)
+        features[list(pointed), column["is_chosen"]] = 1
+        features[last + 1 :, column["comes_after_last"]] = 1
+        features[last + 1 : last + 2, column["comes_next_after_last"]] = 1
+        features[:, column["named_near_last"]] = self._nearness[last]
+        features[self._reach(read, upstream=True), column["feeds_read"]] = 1
+        features[self._reach(targets, upstream=False), column["follows_target"]] = 1
+        features[self._reach(frozenset([last]), upstream=False), column["follows_last"]] = 1
+        features[:, column["period_from_last"]] = (self._periods - self._periods[last])[:, None] == (-1, 0, 1)
+        return features
 
     def _reach(self, indices: frozenset[int], upstream: bool) -> list[int]:
         if (indices, upstream) not in self._reached:

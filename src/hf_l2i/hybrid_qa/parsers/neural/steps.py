@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import torch
 
+from .feature_names import STEP_FEATURES
 from .grammar import SYMBOLS, Draft, Grammar
-from .step_features import RELATIONS, Standing
+from .step_features import StepFeatures
 
 
 class ActionSpace:
@@ -16,7 +17,7 @@ class ActionSpace:
         self.grammars = grammars
         self.facts = facts
         self.size = len(SYMBOLS) + facts + tokens
-        self._standings = [Standing(grammar.encoding) for grammar in grammars]
+        self._step_features = [StepFeatures(grammar.encoding) for grammar in grammars]
 
     def padded(self, example: int, actions: Sequence[int]) -> np.ndarray:
         indices = np.asarray(actions, np.int64)
@@ -33,7 +34,7 @@ class ActionSpace:
         shape = (len(drafts), width)
         previous = np.zeros(shape, np.int64)
         context = np.zeros((*shape, 4), np.int64)
-        relations = np.zeros((*shape, self.facts, RELATIONS), np.float32)
+        relations = np.zeros((*shape, self.facts, len(STEP_FEATURES)), np.float32)
         allowed = np.zeros((*shape, self.size), np.bool_)
         for row, (example, own) in enumerate(drafts.items()):
             grammar = self.grammars[example]
@@ -42,7 +43,7 @@ class ActionSpace:
                 last = draft.actions[-1]
                 previous[row, place] = last + padding * (last >= first_token)
                 context[row, place] = draft.context
-                relations[row, place, : len(grammar.encoding.facts)] = self._standings[example].towards(draft)
+                relations[row, place, : len(grammar.encoding.facts)] = self._step_features[example].for_draft(draft)
                 allowed[row, place][self.padded(example, grammar.allowed(draft))] = True
         arrays = {"previous_actions": previous, "slots": context, "relations": relations, "allowed_actions": allowed}
         return {name: torch.from_numpy(array) for name, array in arrays.items()}

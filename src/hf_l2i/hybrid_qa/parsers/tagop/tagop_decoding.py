@@ -8,10 +8,10 @@ import torch
 
 from ...document.facts import Fact
 from ...document.quantities import SCALES
-from ...language.programs import DERIVING_OPERATORS, Change, Node, Op, Program, Span, call
+from ...language.expressions import Node, Op, Span, call
 from ..encoding.layout import Role
 from ..encoding.tokens import Encoding
-from ..neural.beam import Candidate
+from ..sketches import DERIVING_OPERATORS, Intervention, ScoredSketch, Sketch, SketchOp
 from .tagop_heads import Operator, Reading
 
 ORDERED = {Operator.DIVISION: Op.RATIO, Operator.DIFFERENCE: Op.DIFFERENCE, Operator.CHANGE_RATIO: Op.CHANGE_RATIO}
@@ -29,7 +29,7 @@ class _Item(NamedTuple):
 
 def decode(
     encoding: Encoding, reading: Reading, order: Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
-) -> tuple[list[Candidate], frozenset[int]]:
+) -> tuple[list[ScoredSketch], frozenset[int]]:
     """One example's program, if the input has what its operator needs, and the positions of its assumption.
 
     `reading` has no batch dimension, and `order` is `TagOp.order`.
@@ -49,8 +49,8 @@ def decode(
         nodes = nodes[::-1] if order(reading.tokens[None], operands[None]).argmax() else nodes
     changes = _changes(encoding, reading, assumption, nodes)
     probability = float(reading.operator.softmax(-1).max() * reading.scale.softmax(-1).max())
-    program = Program(answer_of(operator, nodes), SCALES[int(reading.scale.argmax())], changes=changes)
-    return [Candidate(program, probability * min(item.score for item in items))], assumption
+    sketch = Sketch(answer_of(operator, nodes), SCALES[int(reading.scale.argmax())], changes=changes)
+    return [ScoredSketch(sketch, probability * min(item.score for item in items))], assumption
 
 
 def answer_of(operator: Operator, nodes: Sequence[Node]) -> Node:
@@ -78,7 +78,7 @@ def _evidence(operator: Operator, encoding: Encoding, chances: list[float]) -> l
 
 def _changes(
     encoding: Encoding, reading: Reading, assumption: frozenset[int], evidence: Sequence[Fact | Span]
-) -> tuple[Change, ...]:
+) -> tuple[Intervention, ...]:
     """The context's best-scoring fact is the target, and the assumption's is the premise."""
     if reading.intervention is None or reading.deriving is None:
         return ()
@@ -88,12 +88,12 @@ def _changes(
     if not targets or not premises or not isinstance(target := targets[0].node, Fact):
         return ()
     op, arguments = DERIVING_OPERATORS[int(reading.deriving.argmax())], [premises[0].node]
-    if op == Op.SWAP_MIN_NUM:
+    if op == SketchOp.SWAP_MIN_NUM:
         # The sum that includes the target is the answer's largest other operand.
         others = [node for node in evidence if isinstance(node, Fact) and node.source != "question" and node != target]
         arguments += sorted(others, key=lambda fact: abs(fact.value))[-1:]
         op = op if others else Op.SWAP
-    return (Change(target, (call(op, *arguments),)),)
+    return (Intervention(target, (call(op, *arguments),)),)
 
 
 def _numbers(encoding: Encoding, chances: list[float]) -> list[_Item]:

@@ -10,9 +10,9 @@ from torch.nn import functional
 from ....portable.conventions import IGNORED
 from ...configuration_l2i import L2IConfig
 from ...document.quantities import SCALES
-from ...language.programs import DERIVING_OPERATORS
 from ..encoding.layout import Role
 from ..matching import MatchingBlock
+from ..sketches import DERIVING_OPERATORS
 
 
 class Operator(IntEnum):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.programs import Program
+from hf_l2i.hybrid_qa.parsers.sketches import Sketch
 
 from .naming import Speaker, bare
 
@@ -22,7 +22,7 @@ class Question:
     """
 
     kind: str
-    program: Program
+    sketch: Sketch
     lines: tuple[Fact, ...] = ()
     periods: tuple[Fact, ...] = ()
     fields: dict[str, str] = field(default_factory=dict)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from hf_l2i.hybrid_qa.calculator.groups import members, operands
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.programs import Call, Change, Node, Op, call
+from hf_l2i.hybrid_qa.language.expressions import Call, Node, Op, call
+from hf_l2i.hybrid_qa.parsers.sketches import Intervention, SketchOp, members, operands
 from hf_l2i.hybrid_qa.relations.flow import flow_of
 
 from .clauses import ClauseWriter
@@ -29,7 +29,7 @@ class AssumptionWriter:
         self.say = clauses.speaker.phrasing.say
         self.read = operands(answer, self.chart.document)
 
-    def write(self, targets: list[Fact]) -> tuple[str, list[Change]]:
+    def write(self, targets: list[Fact]) -> tuple[str, list[Intervention]]:
         special = (
             (self._whole_line, self._whole_section, self._moved) if len(targets) == 1 else (self._alike, self._listed)
         )
@@ -41,7 +41,7 @@ class AssumptionWriter:
             return written
         return self._each(targets)
 
-    def hold(self, changes: list[Change]) -> tuple[str, list[Change]]:
+    def hold(self, changes: list[Intervention]) -> tuple[str, list[Intervention]]:
         """A clause that keeps a cell as it is, if any. Holding a cell that would not have moved needs no change."""
         chart, rng = self.chart, self.rng
         targets = [fact for change in changes for fact in operands(change.target, chart.document)]
@@ -57,7 +57,7 @@ class AssumptionWriter:
                 if fact in self.read and "otal" in fact.name and rng.random() < 0.45
                 else self._held(fact, targets)
             )
-            return name, [Change(fact, ())]
+            return name, [Intervention(fact, ())]
         still = [f for f in chart.nameable if f.column == targets[0].column and f not in moving and f not in targets]
         return (self._held(rng.choice(still), targets), []) if still and rng.random() < _NEEDLESSLY_HELD else ("", [])
 
@@ -66,7 +66,7 @@ class AssumptionWriter:
         same_period = same_period and all(self._subject(fact) != self._subject(target) for target in targets)
         return self.speaker.line(fact) if same_period and self.rng.random() < 0.8 else self.speaker.cell(fact)
 
-    def _each(self, targets: list[Fact]) -> tuple[str, list[Change]]:
+    def _each(self, targets: list[Fact]) -> tuple[str, list[Intervention]]:
         rng = self.rng
         # A period that all the targets share may stand once, before or after their clauses.
         periods = {self._period_key(fact) for fact in targets}
@@ -87,7 +87,7 @@ class AssumptionWriter:
             )
             text, calls = self.clauses.clause(target, step, name, may_go_on=len(targets) == 1)
             texts.append(text)
-            changes.append(Change(target, calls))
+            changes.append(Intervention(target, calls))
         text = ", ".join(texts[:-1]) + self.say(f"join.{self.clauses.mood}") * (len(texts) > 1) + texts[-1]
         if apart and (when := self.speaker.when(targets[0])):
             text = (
@@ -97,7 +97,7 @@ class AssumptionWriter:
             )
         return text, changes
 
-    def _alike(self, targets: list[Fact]) -> tuple[str, list[Change]] | None:
+    def _alike(self, targets: list[Fact]) -> tuple[str, list[Intervention]] | None:
         """One clause for all of them."""
         if set(targets) == set(self.read) and self.given.line and self.rng.random() < 0.6:
             name = self.say("name.both" if len(targets) == 2 else "name.all", u=self.chart.period_word(targets[0]))
@@ -106,9 +106,9 @@ class AssumptionWriter:
         step = self.clauses.step(targets[0], ("amount", "percent", "factor"))
         text, calls = self.clauses.clause(targets[0], step, name, may_go_on=False)
         each = pick("[ each| each| apiece]", self.rng) * (step.calls[0].op in (Op.ADD, Op.MINUS))
-        return text + each, [Change(target, calls) for target in targets]
+        return text + each, [Intervention(target, calls) for target in targets]
 
-    def _listed(self, targets: list[Fact]) -> tuple[str, list[Change]] | None:
+    def _listed(self, targets: list[Fact]) -> tuple[str, list[Intervention]] | None:
         """New values in a list: "5 and 6 respectively", or "5 in Q1 and 6 in Q2"."""
         texts, premises = zip(*map(self.clauses.value, targets), strict=True)
         if len({self._subject(fact) for fact in targets}) == 1 and self.rng.random() < 0.7:
@@ -120,14 +120,14 @@ class AssumptionWriter:
             return None
         text = self.say(f"set_list.{self.clauses.mood}", t=name, v=values)
         return text, [
-            Change(target, (call(Op.SWAP, premise),)) for target, premise in zip(targets, premises, strict=True)
+            Intervention(target, (call(Op.SWAP, premise),)) for target, premise in zip(targets, premises, strict=True)
         ]
 
-    def _whole_line(self, targets: list[Fact]) -> tuple[str, list[Change]] | None:
+    def _whole_line(self, targets: list[Fact]) -> tuple[str, list[Intervention]] | None:
         (target,) = targets
         if target not in self.chart.nameable or self.given.period or len(series := self.chart.series(target)) < 3:
             return None
-        group = call(Op.COLUMN if self.chart.sideways else Op.ROW, series[0])
+        group = call(SketchOp.COLUMN if self.chart.sideways else SketchOp.ROW, series[0])
         if (
             set(members(group, self.chart.document)) != set(series)
             or len({f.column for f in self.read}) < 2 - self._is_whole()
@@ -137,21 +137,21 @@ class AssumptionWriter:
         step.fields.pop("old", None)
         text, calls = self.clauses.clause(target, step, self._name(target, not self.given.line, False), may_go_on=False)
         every = self.say("span.every", u=self.chart.period_word(target), n=str(len(series)))
-        return f"{text} {every}", [Change(_anchored(group, self.chart.document), calls)]
+        return f"{text} {every}", [Intervention(_anchored(group, self.chart.document), calls)]
 
-    def _whole_section(self, targets: list[Fact]) -> tuple[str, list[Change]] | None:
+    def _whole_section(self, targets: list[Fact]) -> tuple[str, list[Intervention]] | None:
         (target,) = targets
         if target not in self.chart.nameable or self.chart.sideways or not target.section or self.given.line:
             return None
-        group = call(Op.SECTION, target)
+        group = call(SketchOp.SECTION, target)
         if len(members(group, self.chart.document)) < 2 or (target.row and target.row.is_total):
             return None
         name = self.say("name.whole_section", s=target.section.lower().strip(": ")[:40])
         name += self.speaker.when(target) * (not self.given.period)
         text, calls = self.clauses.clause(target, self.clauses.step(target, ("percent",)), name, may_go_on=False)
-        return text, [Change(_anchored(group, self.chart.document), calls)]
+        return text, [Intervention(_anchored(group, self.chart.document), calls)]
 
-    def _moved(self, targets: list[Fact]) -> tuple[str, list[Change]] | None:
+    def _moved(self, targets: list[Fact]) -> tuple[str, list[Intervention]] | None:
         (target,) = targets
         if target not in self.chart.nameable or target.scale == "percent" or self.most < 2 or self.given.line:
             return None
@@ -171,10 +171,10 @@ class AssumptionWriter:
             when = self.speaker.when(sink) * (not self.given.period)
             fields = {"v": text, "t": self.speaker.line(source), "o": self.speaker.line(sink) + when}
         mood = "clause" if self.clauses.formal else self.clauses.mood
-        changes = [Change(source, (call(Op.MINUS, premise),)), Change(sink, (call(Op.ADD, premise),))]
+        changes = [Intervention(source, (call(Op.MINUS, premise),)), Intervention(sink, (call(Op.ADD, premise),))]
         return self.say(f"move.{mood}", **fields), changes
 
-    def _the_sum(self) -> tuple[str, list[Change]] | None:
+    def _the_sum(self) -> tuple[str, list[Intervention]] | None:
         """A change to a sum that the question forms: a factor applies to each part, and an amount to one."""
         parts = self.read
         if not isinstance(self.answer, Call) or self.answer.op != Op.SUM or not 1 < len(parts) <= self.most:
@@ -184,7 +184,7 @@ class AssumptionWriter:
         scaling = tuple(step for step in calls if step.op not in (Op.ADD, Op.MINUS))
         if not scaling or step.kind == "zero" or not self.clauses.nested:
             return None
-        return text, [Change(part, calls if part == parts[-1] else scaling) for part in parts]
+        return text, [Intervention(part, calls if part == parts[-1] else scaling) for part in parts]
 
     def _together(self, targets: list[Fact]) -> str:
         if any(fact not in self.chart.nameable for fact in targets):

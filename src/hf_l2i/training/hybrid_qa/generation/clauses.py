@@ -5,7 +5,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.programs import Call, Node, Op, call
+from hf_l2i.hybrid_qa.language.expressions import Call, Node, Op, call, constant
+from hf_l2i.hybrid_qa.parsers.sketches import SketchOp
 
 from .amounts import near, percentage, points, written
 from .naming import Speaker, bare
@@ -103,10 +104,10 @@ class ClauseWriter:
         return Step(kind, (call(op, premise),), {"v": text, "n": text})
 
     def _percent(self, target: Fact) -> Step:
-        kind, op = self.rng.choice((("rise", Op.PERCENT_INC), ("fall", Op.PERCENT_DEC)))
+        kind, op = self.rng.choice((("rise", SketchOp.PERCENT_INC), ("fall", SketchOp.PERCENT_DEC)))
         if self.nested and self.rng.random() < 0.07:
             text, parts = self.rng.choice([pair for pair in _FRACTIONS.items() if pair[1] > 2 or kind == "rise"])
-            return Step(kind, (call(op, call(Op.RATIO, Decimal(1), Decimal(parts))),), {"v": text})
+            return Step(kind, (call(op, call(Op.RATIO, constant(1), constant(parts))),), {"v": text})
         if target.scale == "percent" and self.rng.random() < 0.6:
             return self._amount(target)
         text, premise = self.script.number(percentage(self.rng))
@@ -116,9 +117,9 @@ class ClauseWriter:
         kind = self.rng.choices((*_FACTORS, "times", "divide", "part", "fraction"), (7, 1.5, 6, 8, 2, 0.4, 1.2, 1.5))[0]
         if kind == "fraction":
             text, parts = self.rng.choice(list(_FRACTIONS.items()))
-            return Step(kind, (call(Op.DIVISION, Decimal(parts)),), {"v": text})
+            return Step(kind, (call(Op.DIVISION, constant(parts)),), {"v": text})
         if kind in _FACTORS:
-            return Step(kind, (call(_FACTORS[kind][0], Decimal(_FACTORS[kind][1])),), {})
+            return Step(kind, (call(_FACTORS[kind][0], constant(_FACTORS[kind][1])),), {})
         number = pick(
             "[60|70|75|80|85|90|95|110|120]%" if kind == "part" else "[2|3|4|5|1.5|1.2|1.1|10|three|four]", self.rng
         )
@@ -141,7 +142,7 @@ class ClauseWriter:
             return Step("share", (same, call(Op.MULTIPLY, premise)), {"o": name, "v": text})
         if style < 0.72:
             text, factor = rng.choice([*_MULTIPLES.items(), *_FRACTIONS.items(), ("half", 2)])
-            step = call(Op.MULTIPLY if text in _MULTIPLES else Op.DIVISION, Decimal(factor))
+            step = call(Op.MULTIPLY if text in _MULTIPLES else Op.DIVISION, constant(factor))
             of = " of" if text in _FRACTIONS and (text != "half" or rng.random() < 0.5) else ""
             return Step("multiple", (same, step), {"o": name, "v": text + of})
         then = self.step(target, ("amount", "percent"))
@@ -177,5 +178,5 @@ class ClauseWriter:
         if style > 0.88:
             return Step("flat", (start,), fields)
         fields["v"], premise = self.script.number(percentage(self.rng))
-        kind, op = ("grown", Op.PERCENT_INC) if self.rng.random() < 0.8 else ("shrunk", Op.PERCENT_DEC)
+        kind, op = ("grown", SketchOp.PERCENT_INC) if self.rng.random() < 0.8 else ("shrunk", SketchOp.PERCENT_DEC)
         return Step(kind, (start, call(op, premise)), fields)

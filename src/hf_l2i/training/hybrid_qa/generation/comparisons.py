@@ -1,11 +1,10 @@
 """Questions for the largest or smallest of some cells, or for those past a threshold."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 
-from hf_l2i.hybrid_qa.calculator.groups import members
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.programs import GROUPS, Node, Op, Program, call
+from hf_l2i.hybrid_qa.language.expressions import Node, Op, call, constant
+from hf_l2i.hybrid_qa.parsers.sketches import GROUPS, Sketch, members
 
 from .amounts import near, written
 from .asking import Question
@@ -31,16 +30,16 @@ def comparison(
     )
     fields = base.fields | {"m": say("word.most" if up else "word.least")}
     fields |= {"f": bare(speaker.line(line))} if line else {}
-    program = Program(call(Op.LARGEST if up else Op.SMALLEST, *candidates))
+    sketch = Sketch(call(Op.LARGEST if up else Op.SMALLEST, *candidates))
     if kind == "peak":
-        program = Program(call(Op.MAX if up else Op.MIN, *candidates), facts[0].scale)
+        sketch = Sketch(call(Op.MAX if up else Op.MIN, *candidates), facts[0].scale)
     elif kind == "negative":
         if among == "lines" or not (concept := speaker.chart.concept(facts[0])) or concept.kind != "result":
             raise Unwordable("only a result makes a loss")
         kind, fields["t"] = rng.choice(("filter", "count")), say("word.positive" if up else "word.negative")
-        answer = call(Op.ABOVE if up else Op.BELOW, Decimal(0), *candidates)
+        answer = call(Op.ABOVE if up else Op.BELOW, constant(0), *candidates)
         return Question(
-            f"{kind}_sign", Program(call(Op.COUNT, answer) if kind == "count" else answer), base.lines, (), fields
+            f"{kind}_sign", Sketch(call(Op.COUNT, answer) if kind == "count" else answer), base.lines, (), fields
         )
     elif kind != "extreme":
         like = rng.choice(facts)
@@ -49,5 +48,5 @@ def comparison(
         side = "above" if up else "below"
         fields |= {"t": f"{say(f'word.{side}')} {text}", "v": f"{say(f'verb.{side}')} {text}"}
         answer = call(Op.ABOVE if up else Op.BELOW, limit, *candidates)
-        program = Program(call(Op.COUNT, answer) if kind == "count" else answer)
-    return Question(f"{kind}_{among}", program, base.lines, base.periods, fields)
+        sketch = Sketch(call(Op.COUNT, answer) if kind == "count" else answer)
+    return Question(f"{kind}_{among}", sketch, base.lines, base.periods, fields)

@@ -5,10 +5,11 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from hf_l2i.hybrid_qa.calculator.executor import execute
-from hf_l2i.hybrid_qa.calculator.groups import operands
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.programs import Change, Program, ProgramError, Span
+from hf_l2i.hybrid_qa.language.expressions import Span
+from hf_l2i.hybrid_qa.language.programs import ProgramError
+from hf_l2i.hybrid_qa.parsers.sketches import Intervention, Sketch, operands
+from hf_l2i.hybrid_qa.parsers.translating import run_sketch
 
 from ..examples import Example
 from .asking import Question, word
@@ -72,13 +73,13 @@ class _Composer:
     def example(self) -> Example:
         imagined = self.request.max_changes > 0
         question = (
-            Question("", self.base.program) if self.base else QuestionWriter(self.speaker, self.script).write(imagined)
+            Question("", self.base.sketch) if self.base else QuestionWriter(self.speaker, self.script).write(imagined)
         )
-        text, program = self._imagined(question) if imagined else (self._factual(question), question.program)
+        text, sketch = self._imagined(question) if imagined else (self._factual(question), question.sketch)
         if self.request.family and not self.phrasing.used_family:
             raise Unwordable("the family did not come up")
-        example, lacking = self.script.finish(self._typed(text), self.chart.document, program)
-        outcome = execute(example.program, example.document)
+        example, lacking = self.script.finish(self._typed(text), self.chart.document, sketch)
+        outcome = run_sketch(example.sketch, example.document)
         if question.kind in ("effect_up", "effect_down") and isinstance(outcome.answer, Decimal) and outcome.answer < 0:
             raise Unwordable("the effect goes the other way")
         example = replace(example, made_from=self.base.question) if self.base else example
@@ -91,8 +92,8 @@ class _Composer:
         asked = word(question, self.speaker, False, names_period=dated)
         return self.phrasing.say("frame.factual" if not self.formal else "frame.bare", q=asked, Q=capitalised(asked))
 
-    def _imagined(self, question: Question) -> tuple[str, Program]:
-        rng, answer, most = self.rng, question.program.answer, self.request.max_changes
+    def _imagined(self, question: Question) -> tuple[str, Sketch]:
+        rng, answer, most = self.rng, question.sketch.answer, self.request.max_changes
         clauses = ClauseWriter(self.speaker, self.script, self.mood, self.request.nested)
         read = operands(answer, self.chart.document)
         targets = choose_targets(answer, clauses, most, flows=not self.base)
@@ -126,7 +127,7 @@ class _Composer:
         held, holds = writer.hold(changes)
         asked = self._adopted() if self.base else word(question, self.speaker, True, not terse, names_period)
         text = self._framed(assumption, held, asked, leads)
-        return text, replace(question.program, changes=(*changes, *holds))
+        return text, replace(question.sketch, changes=(*changes, *holds))
 
     def _framed(self, assumption: str, held: str, asked: str, leads: bool) -> str:
         say, rng, afterword = self.phrasing.say, self.rng, ""
@@ -199,15 +200,15 @@ class _Composer:
         """The program runs as far as the first thing that it cannot find."""
         if not lacking:
             raise Unwordable("the name was not used")
-        program, document = example.program, example.document
+        sketch, document = example.sketch, example.document
 
-        def finds(change: Change) -> bool:
+        def finds(change: Intervention) -> bool:
             return not any(self.speaker.is_misnamed(f) for node in change.nodes for f in operands(node, document))
 
         in_assumption = any(start <= lacking.start < end for start, end in example.assumption)
         lacking_names = example.question.lower().count(lacking.text.lower())
-        reads_it = any(map(self.speaker.is_misnamed, operands(program.answer, document)))
-        if not in_assumption or lacking_names > 1 or (reads_it and len(operands(program.answer, document)) < 3):
-            return replace(example, program=Program(lacking, absent=lacking))
-        found = next((index for index, change in enumerate(program.changes) if not finds(change)), len(program.changes))
-        return replace(example, program=replace(program, changes=program.changes[:found], absent=lacking))
+        reads_it = any(map(self.speaker.is_misnamed, operands(sketch.answer, document)))
+        if not in_assumption or lacking_names > 1 or (reads_it and len(operands(sketch.answer, document)) < 3):
+            return replace(example, sketch=Sketch(lacking, absent=lacking))
+        found = next((index for index, change in enumerate(sketch.changes) if not finds(change)), len(sketch.changes))
+        return replace(example, sketch=replace(sketch, changes=sketch.changes[:found], absent=lacking))

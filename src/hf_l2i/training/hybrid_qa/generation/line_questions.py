@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.programs import Op, Program, call
+from hf_l2i.hybrid_qa.language.expressions import Op, call
+from hf_l2i.hybrid_qa.parsers.sketches import Sketch
 from hf_l2i.hybrid_qa.relations.flow import flow_of
 from hf_l2i.hybrid_qa.relations.peers import column_of, row_of, section_of
 
@@ -29,21 +30,21 @@ class LineQuestions:
         if kind in ("gap", "exceeds") and fact.value < other.value:
             fact, other = other, fact
         op, word = self.rng.choice(((Op.LARGEST, "more"), (Op.SMALLEST, "less")))
-        program = {
-            **dict.fromkeys(("plus", "defined_sum"), Program(call(Op.SUM, fact, other), fact.scale)),
-            **dict.fromkeys(("ratio", "defined_ratio"), Program(call(Op.RATIO, fact, other))),
-            "percent_of": Program(call(Op.RATIO, fact, other), "percent"),
-            "percent_above": Program(call(Op.CHANGE_RATIO, fact, other), "percent"),
-            "which_of_two_lines": Program(call(op, fact, other)),
-        }.get(kind, Program(call(Op.DIFFERENCE, fact, other), fact.scale))
-        return Question(kind, program, (fact, other), (fact,), {"m": self.speaker.phrasing.say(f"word.{word}")})
+        sketch = {
+            **dict.fromkeys(("plus", "defined_sum"), Sketch(call(Op.SUM, fact, other), fact.scale)),
+            **dict.fromkeys(("ratio", "defined_ratio"), Sketch(call(Op.RATIO, fact, other))),
+            "percent_of": Sketch(call(Op.RATIO, fact, other), "percent"),
+            "percent_above": Sketch(call(Op.CHANGE_RATIO, fact, other), "percent"),
+            "which_of_two_lines": Sketch(call(op, fact, other)),
+        }.get(kind, Sketch(call(Op.DIFFERENCE, fact, other), fact.scale))
+        return Question(kind, sketch, (fact, other), (fact,), {"m": self.speaker.phrasing.say(f"word.{word}")})
 
     def share(self, fact: Fact) -> Question:
         totals = [total for total in flow_of(self.chart.document).downstream([fact]) if total in self.chart.nameable]
         totals = [t for t in totals if t.scale == fact.scale and t.value > fact.value > 0]
         whole = self._choice([t for t in totals if t.column == fact.column or t.row_index == fact.row_index][:2])
         if self.chart.places[whole].period != self.chart.places[fact].period:
-            return Question("share_of_periods", Program(call(Op.RATIO, fact, whole), "percent"), (fact,), (fact, whole))
+            return Question("share_of_periods", Sketch(call(Op.RATIO, fact, whole), "percent"), (fact,), (fact, whole))
         style = self.rng.random()
         earlier = [
             (a, b)
@@ -54,35 +55,35 @@ class LineQuestions:
         if style < 0.1 and earlier and (earlier[0][0].period or 0) < (fact.period or 0):
             shares = call(Op.RATIO, fact, whole), call(Op.RATIO, *earlier[0])
             return Question(
-                "share_change", Program(call(Op.DIFFERENCE, *shares), "percent"), (fact, whole), (earlier[0][0], fact)
+                "share_change", Sketch(call(Op.DIFFERENCE, *shares), "percent"), (fact, whole), (earlier[0][0], fact)
             )
         if style < 0.25:
-            return Question("excluding", Program(call(Op.DIFFERENCE, whole, fact), fact.scale), (whole, fact), (fact,))
+            return Question("excluding", Sketch(call(Op.DIFFERENCE, whole, fact), fact.scale), (whole, fact), (fact,))
         kind = "bare_share" if style < 0.4 and len(totals) < 3 and whole == totals[0] else "percent_of"
         lines = (fact,) if kind == "bare_share" else (fact, whole)
-        return Question(kind, Program(call(Op.RATIO, fact, whole), "percent"), lines, (fact,))
+        return Question(kind, Sketch(call(Op.RATIO, fact, whole), "percent"), lines, (fact,))
 
     def many_lines(self, fact: Fact) -> Question:
         alike, group = self._alike(fact)
         style = self.rng.random()
         if style < 0.2:
-            program = Program(gathered(Op.AVERAGE, alike, self.chart.document), fact.scale)
-            return Question("average_line", program, (), (fact,), {"g": group})
+            sketch = Sketch(gathered(Op.AVERAGE, alike, self.chart.document), fact.scale)
+            return Question("average_line", sketch, (), (fact,), {"g": group})
         if style < 0.4:
             totals = flow_of(self.chart.document).downstream([fact])
             stated = (
                 t for t in totals for r in flow_of(self.chart.document).relations[t] if set(r.operands) == set(alike)
             )
             answer = next(stated, None) or gathered(Op.SUM, alike, self.chart.document)
-            return Question("sum_lines", Program(answer, fact.scale), (), (fact,), {"g": group})
+            return Question("sum_lines", Sketch(answer, fact.scale), (), (fact,), {"g": group})
         chosen = self.rng.sample(alike, min(len(alike), 3 if style < 0.75 else 2))
         if len(chosen) == 3:
-            return Question("plus_three", Program(call(Op.SUM, *chosen), fact.scale), tuple(chosen), (fact,))
+            return Question("plus_three", Sketch(call(Op.SUM, *chosen), fact.scale), tuple(chosen), (fact,))
         whole = self._choice(
             [t for t in flow_of(self.chart.document).downstream(chosen)[:2] if t in self.chart.peers(fact)]
         )
-        program = Program(call(Op.RATIO, call(Op.SUM, *chosen), whole), "percent")
-        return Question("share_of_two", program, (*chosen, whole), (fact,))
+        sketch = Sketch(call(Op.RATIO, call(Op.SUM, *chosen), whole), "percent")
+        return Question("share_of_two", sketch, (*chosen, whole), (fact,))
 
     def compare_lines(self, fact: Fact) -> Question:
         alike, group = self._alike(fact)
@@ -92,7 +93,7 @@ class LineQuestions:
             self.script,
             "lines",
             alike,
-            Question("", Program(fact), (), (fact,), {"g": group} | ({"f": facet} if facet else {})),
+            Question("", Sketch(fact), (), (fact,), {"g": group} | ({"f": facet} if facet else {})),
         )
 
     def two_facets(self, fact: Fact) -> Question:
@@ -105,10 +106,10 @@ class LineQuestions:
         if fact.in_derived_column or not fields["f"] or not fields["g"]:
             raise Unwordable("a total is not a facet")
         if abs(fact.value) < abs(other.value) and self.rng.random() < 0.6:
-            return Question("facet_percent", Program(call(Op.RATIO, fact, other), "percent"), (), (fact,), fields)
+            return Question("facet_percent", Sketch(call(Op.RATIO, fact, other), "percent"), (), (fact,), fields)
         if self.rng.random() < 0.5:
-            return Question("facet_ratio", Program(call(Op.RATIO, fact, other)), (), (fact,), fields)
-        return Question("facet_gap", Program(call(Op.DIFFERENCE, fact, other), fact.scale), (), (fact,), fields)
+            return Question("facet_ratio", Sketch(call(Op.RATIO, fact, other)), (), (fact,), fields)
+        return Question("facet_gap", Sketch(call(Op.DIFFERENCE, fact, other), fact.scale), (), (fact,), fields)
 
     def _alike(self, fact: Fact) -> tuple[list[Fact], str]:
         """The items that a cell is listed with, and words for them, such as "operating expense "."""

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.programs import Node, Op, Program, call
+from hf_l2i.hybrid_qa.language.expressions import Node, Op, call
+from hf_l2i.hybrid_qa.parsers.sketches import Sketch
 
 from .asking import Question
 from .charts import Chart
@@ -75,12 +76,12 @@ def named_metric(fact: Fact, speaker: Speaker) -> Question:
     ):
         answer = call(Op.DIFFERENCE, _formula(metric, cells), _formula(metric, old))
         kind = "metric_points" if scale == "percent" else "metric_change"
-        return Question(kind, Program(answer, scale, magnitudes), (), (old[0], cells[0]), fields)
-    program = Program(_formula(metric, cells), scale, magnitudes)
+        return Question(kind, Sketch(answer, scale, magnitudes), (), (old[0], cells[0]), fields)
+    sketch = Sketch(_formula(metric, cells), scale, magnitudes)
     if metric.form != "quick" and rng.random() < 0.25:
-        return Question(f"metric_{metric.form}", program, tuple(cells), (cells[0],), fields)
+        return Question(f"metric_{metric.form}", sketch, tuple(cells), (cells[0],), fields)
     fields["n"] += pick("[|||| %| percentage]", rng) * (scale == "percent")
-    return Question("metric", program, (), (cells[0],), fields)
+    return Question("metric", sketch, (), (cells[0],), fields)
 
 
 def about_a_note(speaker: Speaker) -> Question:
@@ -93,42 +94,40 @@ def about_a_note(speaker: Speaker) -> Question:
         (other for other in chart.notes if other.fact.paragraph == number.paragraph), key=lambda n: n.cell.period or 0
     )
     if style < 0.08:
-        return Question("value", Program(number, number.scale), (number,), (cell,))
+        return Question("value", Sketch(number, number.scale), (number,), (cell,))
     if style < 0.3 and len(twins) == 2 and twins[0].cell.period != twins[1].cell.period:
         old, new = twins
         grows = note.kind != "rate" and rng.random() < 0.5
-        program = Program(
+        sketch = Sketch(
             call(Op.CHANGE_RATIO if grows else Op.DIFFERENCE, new.fact, old.fact), "percent" if grows else number.scale
         )
-        return Question("growth" if grows else "change", program, (number,), (old.cell, new.cell))
+        return Question("growth" if grows else "change", sketch, (number,), (old.cell, new.cell))
     extras = [other.fact for other in chart.notes if other.kind == "extra" and other.label != note.label]
     if note.kind == "extra" and extras and style > 0.7:
         op, kind = rng.choice(((Op.DIFFERENCE, "minus"), (Op.DIFFERENCE, "left_after"), (Op.SUM, "plus")))
-        return Question(kind, Program(call(op, number, extras[0]), number.scale), (number, extras[0]), (cell,))
+        return Question(kind, Sketch(call(op, number, extras[0]), number.scale), (number, extras[0]), (cell,))
     if note.kind in ("count", "extra") and rng.random() < 0.5:
         cell = rng.choice([cell, *(peer for peer in chart.peers(cell) if peer.value > 0)])
     singular = {"k": note.label.removesuffix("es" if note.label.endswith("ches") else "s")}
     match note.kind, rng.choice(("less", "less", "plus", "plus", "percent", "ratio")):
         case "count", _:
-            return Question("per", Program(call(Op.RATIO, cell, number), cell.scale), (cell, number), (cell,), singular)
+            return Question("per", Sketch(call(Op.RATIO, cell, number), cell.scale), (cell, number), (cell,), singular)
         case "rate", _:
             fields = {"k": speaker.phrasing.say(f"yield.{note.concept.name.split()[0]}")}
             return Question(
-                "rate_on", Program(call(Op.TIMES, number, cell), cell.scale), (cell, number), (cell,), fields
+                "rate_on", Sketch(call(Op.TIMES, number, cell), cell.scale), (cell, number), (cell,), fields
             )
         case "part", "less":
-            return Question(
-                "excluding", Program(call(Op.DIFFERENCE, cell, number), cell.scale), (cell, number), (cell,)
-            )
+            return Question("excluding", Sketch(call(Op.DIFFERENCE, cell, number), cell.scale), (cell, number), (cell,))
         case ("part", _) | (_, "percent"):
-            return Question("percent_of", Program(call(Op.RATIO, number, cell), "percent"), (number, cell), (cell,))
+            return Question("percent_of", Sketch(call(Op.RATIO, number, cell), "percent"), (number, cell), (cell,))
         case _, "less":
             kind = rng.choice(("minus", "left_after", "left_after", "defined_difference"))
-            return Question(kind, Program(call(Op.DIFFERENCE, cell, number), cell.scale), (cell, number), (cell,))
+            return Question(kind, Sketch(call(Op.DIFFERENCE, cell, number), cell.scale), (cell, number), (cell,))
         case _, "plus":
             kind = rng.choice(("plus", "defined_sum"))
-            return Question(kind, Program(call(Op.SUM, cell, number), cell.scale), (cell, number), (cell,))
-    return Question("ratio", Program(call(Op.RATIO, number, cell)), (number, cell), (cell,))
+            return Question(kind, Sketch(call(Op.SUM, cell, number), cell.scale), (cell, number), (cell,))
+    return Question("ratio", Sketch(call(Op.RATIO, number, cell)), (number, cell), (cell,))
 
 
 def _operands(metric: _Metric, fact: Fact, chart: Chart) -> list[Fact]:

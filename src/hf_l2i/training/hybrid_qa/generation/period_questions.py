@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.programs import Node, Op, Program, call
+from hf_l2i.hybrid_qa.language.expressions import Node, Op, call
+from hf_l2i.hybrid_qa.parsers.sketches import Sketch
 
 from ..arithmetic_labels import gathered
 from .asking import Question
@@ -29,15 +30,15 @@ class PeriodQuestions:
         plan = next((name for name in ("budget", "plan", "forecast") if name in by_period), None)
         if plan and "actual" in by_period and self.rng.random() < 0.8:
             actual, planned = by_period["actual"], by_period[plan]
-            kind, program = self.rng.choice(
+            kind, sketch = self.rng.choice(
                 (
-                    ("over_plan", Program(call(Op.DIFFERENCE, actual, planned), fact.scale)),
-                    ("under_plan", Program(call(Op.DIFFERENCE, planned, actual), fact.scale)),
-                    ("percent_over_plan", Program(call(Op.CHANGE_RATIO, actual, planned), "percent")),
-                    ("percent_of_plan", Program(call(Op.RATIO, actual, planned), "percent")),
+                    ("over_plan", Sketch(call(Op.DIFFERENCE, actual, planned), fact.scale)),
+                    ("under_plan", Sketch(call(Op.DIFFERENCE, planned, actual), fact.scale)),
+                    ("percent_over_plan", Sketch(call(Op.CHANGE_RATIO, actual, planned), "percent")),
+                    ("percent_of_plan", Sketch(call(Op.RATIO, actual, planned), "percent")),
                 )
             )
-            return Question(kind, program, (fact,), (), {"n": plan})
+            return Question(kind, sketch, (fact,), (), {"n": plan})
         if not self.chart.places[fact].unit:
             old, new = self.rng.sample((old, new), 2)
             kind = self.rng.choice(("more_than", "more_than", "less_than", "times"))
@@ -50,14 +51,14 @@ class PeriodQuestions:
         if kind.startswith("growth"):
             if fact.scale == "percent":
                 raise Unwordable("a rate's growth is ambiguous")
-            program = Program(call(Op.CHANGE_RATIO, new, old), "percent")
+            sketch = Sketch(call(Op.CHANGE_RATIO, new, old), "percent")
         elif kind == "times":
-            program = Program(call(Op.RATIO, new, old))
+            sketch = Sketch(call(Op.RATIO, new, old))
         else:
-            program = Program(
+            sketch = Sketch(
                 call(Op.DIFFERENCE, *((old, new) if kind in ("drop", "less_than") else (new, old))), fact.scale
             )
-        return Question(kind, program, (fact,), (new,) if kind.endswith("on_last") else (old, new))
+        return Question(kind, sketch, (fact,), (new,) if kind.endswith("on_last") else (old, new))
 
     def many_periods(self, fact: Fact) -> Question:
         series, rng = self._series(fact), self.rng
@@ -81,7 +82,7 @@ class PeriodQuestions:
         if op == Op.SUM and whole and span == "span.all":
             answer = whole
         fields = {"s": self._span(span, named, fact, len(chosen))}
-        return Question("sum" if op == Op.SUM else "average", Program(answer, fact.scale), (fact,), (), fields)
+        return Question("sum" if op == Op.SUM else "average", Sketch(answer, fact.scale), (fact,), (), fields)
 
     def compare_periods(self, fact: Fact) -> Question:
         series, rng = self._series(fact), self.rng
@@ -89,24 +90,22 @@ class PeriodQuestions:
             fields = {"g": "", "p": "", "i": self.chart.category or "one"}
             if self.chart.category and rng.random() < 0.6:
                 return comparison(
-                    self.speaker, self.script, "periods", series, Question("", Program(fact), (fact,), (), {"s": ""})
+                    self.speaker, self.script, "periods", series, Question("", Sketch(fact), (fact,), (), {"s": ""})
                 )
             return comparison(
-                self.speaker, self.script, "lines", series, Question("", Program(fact), (), (), fields), fact
+                self.speaker, self.script, "lines", series, Question("", Sketch(fact), (), (), fields), fact
             )
         chosen, span, named = self._stretch(series) if rng.random() < 0.3 else (series, "", ())
         if rng.random() < 0.1:
             old, new = sorted(rng.sample(series, 2), key=series.index)
             op, word = rng.choice(((Op.LARGEST, "more"), (Op.SMALLEST, "less")))
             fields = {"m": self.speaker.phrasing.say(f"word.{word}")}
-            return Question("which_of_two_periods", Program(call(op, old, new)), (fact,), (old, new), fields)
+            return Question("which_of_two_periods", Sketch(call(op, old, new)), (fact,), (old, new), fields)
         fields = {
             "s": " " + self._span(span, named, fact, len(chosen)) if span else "",
             "u": self.chart.period_word(fact),
         }
-        return comparison(
-            self.speaker, self.script, "periods", chosen, Question("", Program(fact), (fact,), (), fields)
-        )
+        return comparison(self.speaker, self.script, "periods", chosen, Question("", Sketch(fact), (fact,), (), fields))
 
     def _series(self, fact: Fact) -> list[Fact]:
         if len(series := self.chart.series(fact)) < 2 or fact not in series:

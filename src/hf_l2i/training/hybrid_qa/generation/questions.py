@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from hf_l2i.hybrid_qa.calculator.groups import operands
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.programs import Call, Op, Program, call
+from hf_l2i.hybrid_qa.language.expressions import Call, Op, call
+from hf_l2i.hybrid_qa.parsers.sketches import Sketch, operands
 from hf_l2i.hybrid_qa.relations.flow import flow_of
 
 from .asking import Question
@@ -58,26 +58,26 @@ class QuestionWriter:
 
     def _by_size(self, question: Question) -> Question:
         """A cost in parentheses is compared, deducted and divided by its size. A sum or a change keeps its sign."""
-        answer = question.program.answer
+        answer = question.sketch.answer
         if not isinstance(answer, Call) or answer.op in (Op.SUM, Op.AVERAGE) or question.kind.startswith(_SIGNED):
             return question
         read = operands(answer, self.chart.document)
         if any(fact.negated for fact in read) and all(fact.negated or fact.value >= 0 for fact in read):
-            return replace(question, program=replace(question.program, magnitudes=True))
+            return replace(question, sketch=replace(question.sketch, magnitudes=True))
         return question
 
     def _effect(self, fact: Fact) -> Question:
         before = call(Op.REPORTED, fact)
         kinds = {"effect": 6, "effect_up": 2, "effect_down": 2, "effect_percent": 3 * (fact.scale != "percent")}
         kind = self.rng.choices(list(kinds), list(kinds.values()))[0]
-        program = {
-            "effect_down": Program(call(Op.DIFFERENCE, before, fact), fact.scale),
-            "effect_percent": Program(call(Op.CHANGE_RATIO, fact, before), "percent"),
-        }.get(kind, Program(call(Op.DIFFERENCE, fact, before), fact.scale))
-        return Question(kind, program, (fact,), (fact,))
+        sketch = {
+            "effect_down": Sketch(call(Op.DIFFERENCE, before, fact), fact.scale),
+            "effect_percent": Sketch(call(Op.CHANGE_RATIO, fact, before), "percent"),
+        }.get(kind, Sketch(call(Op.DIFFERENCE, fact, before), fact.scale))
+        return Question(kind, sketch, (fact,), (fact,))
 
     def _value(self, fact: Fact) -> Question:
         concept = self.chart.concept(fact)
         kind = f"value_{concept.kind}" if concept and self.rng.random() < 0.2 else "value"
         kind = kind if self.speaker.phrasing.has(f"ask.{kind}") else "value"
-        return Question(kind, Program(fact, fact.scale), (fact,), (fact,))
+        return Question(kind, Sketch(fact, fact.scale), (fact,), (fact,))

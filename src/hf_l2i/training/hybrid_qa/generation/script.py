@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import Fact, question_facts
-from hf_l2i.hybrid_qa.language.programs import Call, Change, Node, Program, Span, leaves, substitute, walk
+from hf_l2i.hybrid_qa.language.expressions import Call, Node, Span, substitute, walk
+from hf_l2i.hybrid_qa.parsers.sketches import Intervention, Sketch, leaves
 
 from ..examples import Example
 from .phrasing import Unwordable
@@ -31,19 +32,19 @@ class Script:
         question = example.question
         if _MARK.search(question):
             raise Unwordable("the question has marks of its own")
-        used = {node for node in walk(example.program.answer) if isinstance(node, Fact) and node.source == "question"}
+        used = {node for node in walk(example.sketch.answer) if isinstance(node, Fact) and node.source == "question"}
         for fact in sorted(used, key=lambda fact: -fact.start):
             question = question[: fact.start] + self._mark(fact) + question[fact.start :]
         return question
 
-    def finish(self, marked: str, document: Document, program: Program) -> tuple[Example, Span | None]:
+    def finish(self, marked: str, document: Document, sketch: Sketch) -> tuple[Example, Span | None]:
         """The example, and the first name in it that the document lacks."""
         marked = " ".join(marked.split())
         offsets: dict[str, list[int]] = {}
         for index, match in enumerate(_MARK.finditer(marked)):
             offsets.setdefault(match[0], []).append(match.start() - index)
         question = _MARK.sub("", marked)
-        facts, used = question_facts(question), leaves(program)
+        facts, used = question_facts(question), leaves(sketch)
         found: dict[Node, Node] = {}
         for index, number in enumerate(self._numbers):
             if number in used:
@@ -52,16 +53,16 @@ class Script:
                     raise Unwordable("a number cannot be read back")
                 found[number] = fact
         changes = tuple(
-            Change(
+            Intervention(
                 change.target, tuple(Call(s.op, tuple(substitute(a, found) for a in s.arguments)) for s in change.steps)
             )
-            for change in program.changes
+            for change in sketch.changes
         )
-        program = replace(program, answer=substitute(program.answer, found), changes=changes)
+        sketch = replace(sketch, answer=substitute(sketch.answer, found), changes=changes)
         assumption = tuple(zip(offsets.get(OPEN, []), offsets.get(CLOSE, []), strict=True))
         names = zip(offsets.get(_ABSENT, []), offsets.get(_ABSENT_END, []), strict=True)
         lacking = next((Span("q", start, end, question[start:end]) for start, end in names), None)
-        return Example(document, question, program, assumption), lacking
+        return Example(document, question, sketch, assumption), lacking
 
     def _mark(self, number: Fact) -> str:
         self._numbers.append(number)

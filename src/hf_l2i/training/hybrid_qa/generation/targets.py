@@ -1,8 +1,8 @@
 """Chooses the facts that an assumption changes."""
 
-from hf_l2i.hybrid_qa.calculator.groups import operands
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.programs import Node
+from hf_l2i.hybrid_qa.language.expressions import Node
+from hf_l2i.hybrid_qa.parsers.sketches import operands
 from hf_l2i.hybrid_qa.relations.flow import flow_of
 
 from .clauses import ClauseWriter

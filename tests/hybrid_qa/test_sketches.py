@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -21,40 +22,44 @@ from samples import (
     premise,
 )
 
-from hf_l2i.hybrid_qa.calculator.executor import execute
+from hf_l2i.hybrid_qa.calculator.arithmetic import formula
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.quantities import SCALES
-from hf_l2i.hybrid_qa.language.programs import (
+from hf_l2i.hybrid_qa.language.expressions import Op, call, constant
+from hf_l2i.hybrid_qa.language.programs import ProgramError
+from hf_l2i.hybrid_qa.parsers.sketches import (
     CONSTANTS,
     DERIVING_OPERATORS,
     GROUPS,
-    Change,
-    Op,
-    Program,
-    ProgramError,
-    call,
+    Intervention,
+    Sketch,
+    SketchOp,
 )
+from hf_l2i.hybrid_qa.parsers.translating import run_sketch, translate
 
 
 def run(answer, scale="", magnitudes=False, changes=(), document=DOCUMENT):
-    return execute(Program(answer, scale, magnitudes, tuple(changes)), document)
+    """With the translation's warnings among the calculator's."""
+    sketch = Sketch(answer, scale, magnitudes, tuple(changes))
+    outcome = run_sketch(sketch, document)
+    return replace(outcome, warnings=outcome.warnings + translate(sketch, document).warnings)
 
 
 def imagined(target, op, text, document=DOCUMENT):
-    return run(target, changes=[Change(target, (call(op, premise(text)),))], document=document)
+    return run(target, changes=[Intervention(target, (call(op, premise(text)),))], document=document)
 
 
 @pytest.mark.parametrize(
-    ("node", "scale", "answer", "formula"),
+    ("node", "scale", "answer", "working"),
     [
         (call(Op.DIFFERENCE, KAYAKS_24, INTEREST_24), "thousand", "1260", "1200 - (-60)"),
         (call(Op.CHANGE_RATIO, PADDLES_24, PADDLES_23), "percent", "-33.33", "(300 - 450) / 450 * 100"),
         (call(Op.RATIO, PADDLES_24, PADDLES_23), "", "0.6667", "300 / 450"),
-        (call(Op.AVERAGE, call(Op.ROW, KAYAKS_24)), "thousand", "1000", "(1200 + 1000 + 800) / 3"),
+        (call(Op.AVERAGE, call(SketchOp.ROW, KAYAKS_24)), "thousand", "1000", "(1200 + 1000 + 800) / 3"),
         (call(Op.TIMES, MARGIN_24, TOTAL_24), "thousand", "187.5", "12.5 * 1500 / 100"),
         (call(Op.RATIO, ADVERTISING_24, TOTAL_24), "percent", "13.33", "200 / 1500 * 100"),
         (
-            call(Op.TIMES, TOTAL_24, call(Op.DIFFERENCE, Decimal(1), MARGIN_24)),
+            call(Op.TIMES, TOTAL_24, call(Op.DIFFERENCE, constant(1), MARGIN_24)),
             "thousand",
             "1312.5",
             "1500 * (1 * 100 - 12.5) / 100",
@@ -65,14 +70,14 @@ def imagined(target, op, text, document=DOCUMENT):
             "7.5",
             "300 / 1500 * 100 - 12.5",
         ),
-        (call(Op.MAX, call(Op.SECTION, PADDLES_24)), "thousand", "1200", "1200"),
-        (call(Op.COUNT, call(Op.ABOVE, premise("$0.9 million"), call(Op.ROW, KAYAKS_24))), "", "2", "1 + 1"),
-        (call(Op.COUNT, call(Op.BELOW, Decimal(0), call(Op.ROW, KAYAKS_24))), "", "0", "0"),
+        (call(Op.MAX, call(SketchOp.SECTION, PADDLES_24)), "thousand", "1200", "1200"),
+        (call(Op.COUNT, call(Op.ABOVE, premise("$0.9 million"), call(SketchOp.ROW, KAYAKS_24))), "", "2", "1 + 1"),
+        (call(Op.COUNT, call(Op.BELOW, constant(0), call(SketchOp.ROW, KAYAKS_24))), "", "0", "0"),
     ],
 )
-def test_arithmetic(node, scale, answer, formula):
+def test_arithmetic(node, scale, answer, working):
     outcome = run(node, scale)
-    assert (outcome.answer, outcome.formula) == (Decimal(answer), formula)
+    assert (outcome.answer, outcome.formula) == (Decimal(answer), working)
 
 
 def test_magnitudes_drop_the_signs():
@@ -80,14 +85,14 @@ def test_magnitudes_drop_the_signs():
 
 
 def test_comparisons_are_made_on_the_imagined_table():
-    years, lines = call(Op.LARGEST, call(Op.ROW, KAYAKS_24)), call(Op.SMALLEST, call(Op.SECTION, KAYAKS_24))
+    years, lines = call(Op.LARGEST, call(SketchOp.ROW, KAYAKS_24)), call(Op.SMALLEST, call(SketchOp.SECTION, KAYAKS_24))
     assert (run(years).answer, run(lines).answer) == (("2024",), ("Paddles",))
-    assert run(years, changes=[Change(KAYAKS_22, (call(Op.MULTIPLY, Decimal(2)),))]).answer == ("2022",)
+    assert run(years, changes=[Intervention(KAYAKS_22, (call(Op.MULTIPLY, constant(2)),))]).answer == ("2022",)
 
 
 def test_a_tie_names_both():
     assert run(
-        call(Op.LARGEST, KAYAKS_24, KAYAKS_23), changes=[Change(KAYAKS_23, (call(Op.SWAP, KAYAKS_24),))]
+        call(Op.LARGEST, KAYAKS_24, KAYAKS_23), changes=[Intervention(KAYAKS_23, (call(Op.SWAP, KAYAKS_24),))]
     ).answer == (
         "2024",
         "2023",
@@ -104,11 +109,11 @@ def test_a_tie_names_both():
         (KAYAKS_24, Op.MULTIPLY, "1.5", 1800),
         (KAYAKS_24, Op.MULTIPLY, "50%", 600),
         (KAYAKS_24, Op.DIVISION, "4", 300),
-        (KAYAKS_24, Op.PERCENT_INC, "10%", 1320),
-        (KAYAKS_24, Op.PERCENT_DEC, "10%", 1080),
+        (KAYAKS_24, SketchOp.PERCENT_INC, "10%", 1320),
+        (KAYAKS_24, SketchOp.PERCENT_DEC, "10%", 1080),
         (MARGIN_24, Op.ADD, "50 bps", 13),
-        (MARGIN_24, Op.PERCENT_INC, "2 percentage points", 14.5),
-        (MARGIN_24, Op.PERCENT_DEC, "2 points", 10.5),
+        (MARGIN_24, SketchOp.PERCENT_INC, "2 percentage points", 14.5),
+        (MARGIN_24, SketchOp.PERCENT_DEC, "2 points", 10.5),
         (KAYAKS_24, Op.SWAP, "1.3m", 1300),
         (KAYAKS_24, Op.SWAP, "1,300k", 1300),
         (INTEREST_24, Op.SWAP, "+75", 75),
@@ -140,7 +145,7 @@ def table(*rows):
     [
         (INTEREST_24, Op.ADD, "10", -70, "negative cost"),
         (INTEREST_24, Op.SWAP, "75", -75, "negative cost"),
-        (MARGIN_24, Op.PERCENT_INC, "10%", 13.75, "share of the rate"),
+        (MARGIN_24, SketchOp.PERCENT_INC, "10%", 13.75, "share of the rate"),
         (MARGIN_24, Op.ADD, "0.5%", 13, "percentage points"),
         (KAYAKS_24, Op.MINUS, "$5,000", 1195, "read as 5 thousand"),
     ],
@@ -173,7 +178,7 @@ def test_a_percentage_is_not_added_to_an_amount():
 @pytest.mark.parametrize("second", ["$900k", "$900,000"])
 def test_mixed_units_in_a_row_are_converted(second):
     document = table("|2024|2023", f"Sales|$1.2m|{second}")
-    row = call(Op.ROW, document.cells[0])
+    row = call(SketchOp.ROW, document.cells[0])
     assert run(call(Op.SUM, row), "million", document=document).answer == Decimal("2.1")
     assert run(call(Op.LARGEST, row), document=document).answer == ("2024",)
 
@@ -190,19 +195,19 @@ def test_the_documents_scale_beats_the_models():
 
 
 def test_swap_min_num_moves_the_sum():
-    change = Change(KAYAKS_24, (call(Op.SWAP_MIN_NUM, premise("1,700"), TOTAL_24),))
+    change = Intervention(KAYAKS_24, (call(SketchOp.SWAP_MIN_NUM, premise("1,700"), TOTAL_24),))
     outcome = run(call(Op.RATIO, KAYAKS_24, TOTAL_24), "percent", changes=[change])
     assert outcome.answer == 85
-    assert [(c.new.value, c.cause) for c in outcome.changes] == [(1700, "assumed"), (2000, "recomputed")]
+    assert [(c.new, c.cause) for c in outcome.changes] == [(1700, "assumed"), (2000, "assumed")]
 
 
 def test_rounds_once_at_the_end():
-    third = Change(KAYAKS_23, (call(Op.DIVISION, Decimal(3)),))
-    assert run(call(Op.TIMES, KAYAKS_23, Decimal(1000)), changes=[third]).answer == Decimal("333333.33")
+    third = Intervention(KAYAKS_23, (call(Op.DIVISION, constant(3)),))
+    assert run(call(Op.TIMES, KAYAKS_23, constant(1000)), changes=[third]).answer == Decimal("333333.33")
 
 
 def test_converting_a_premise_adds_no_decimals():
-    change = Change(PADDLES_24, (call(Op.SWAP, premise("$400,000")),))
+    change = Intervention(PADDLES_24, (call(Op.SWAP, premise("$400,000")),))
     assert run(call(Op.CHANGE_RATIO, PADDLES_24, PADDLES_23), "percent", changes=[change]).answer == Decimal("-11.11")
 
 
@@ -223,8 +228,8 @@ NUMBERS = st.recursive(
     ),
     max_leaves=6,
 )
-STEPS = st.builds(call, st.sampled_from([op for op in DERIVING_OPERATORS if op != Op.SWAP_MIN_NUM]), NUMBERS)
-CHANGES = st.builds(Change, FACTS, st.lists(STEPS, min_size=1, max_size=2).map(tuple))
+STEPS = st.builds(call, st.sampled_from([op for op in DERIVING_OPERATORS if op != SketchOp.SWAP_MIN_NUM]), NUMBERS)
+CHANGES = st.builds(Intervention, FACTS, st.lists(STEPS, min_size=1, max_size=2).map(tuple))
 
 
 @settings(max_examples=300)
@@ -236,11 +241,11 @@ def test_every_numeric_answer_equals_its_formula(node, scale, magnitudes, change
         assume(False)
     assert_equals_formula(outcome.answer, outcome.formula)
     for change in outcome.changes:
-        assert float(evaluate_formula(change.new.formula)) == pytest.approx(float(change.new.value))
+        assert float(evaluate_formula(formula(change.working))) == pytest.approx(float(change.new))
 
 
 def test_a_reported_value_gives_the_assumptions_effect():
-    change = Change(PADDLES_24, (call(Op.PERCENT_INC, premise("10%")),))
+    change = Intervention(PADDLES_24, (call(SketchOp.PERCENT_INC, premise("10%")),))
     outcome = run(call(Op.CHANGE_RATIO, TOTAL_24, call(Op.REPORTED, TOTAL_24)), "percent", changes=[change])
     assert (outcome.answer, outcome.formula, outcome.evidence) == (2, "(1530 - 1500) / 1500 * 100", (TOTAL_24,))
     assert outcome.named_formula.count(", as reported]") == 2

@@ -1,0 +1,41 @@
+"""Ties the references of a typed program to a document's facts. `naming` goes the other way."""
+
+from dataclasses import replace
+
+from ..document.documents import Document
+from ..language.expressions import Call, Node, Op, Quotation, Reference, map_leaves
+from ..language.programs import Program, ProgramError
+from .quotations import locate
+from .references import candidates, look_up
+
+
+def bind(program: Program, document: Document) -> tuple[Program, list[str]]:
+    """The program over facts, and warnings. Raises `ProgramError` for a name that is unknown or ambiguous."""
+    warnings: dict[str, None] = {}
+
+    def bound(leaf: Node, is_target: bool = False) -> Node:
+        if isinstance(leaf, Quotation):
+            return locate(leaf, document)
+        if not isinstance(leaf, Reference):
+            return leaf
+        try:
+            facts, is_group = look_up(leaf.text, document)
+        except ProgramError as error:
+            raise ProgramError(str(error), leaf.offset) from None
+        if len(facts) > 1 and not is_group:
+            if len({(fact.value, fact.scale) for fact in facts}) > 1:
+                raise ProgramError(f"this matches {len(facts)} different numbers: {candidates(facts)}", leaf.offset)
+            taken = "all were changed" if is_target else "the first was read"
+            warnings[f"[{leaf.text}] matches {len(facts)} equal numbers, and {taken}: {candidates(facts)}."] = None
+        return Call(Op.CELLS, tuple(facts), leaf.offset) if is_group or (is_target and facts[1:]) else facts[0]
+
+    answer = map_leaves(program.answer, bound)
+    changes = tuple(
+        replace(
+            change,
+            target=map_leaves(change.target, lambda leaf: bound(leaf, is_target=True)),
+            premise=change.premise and map_leaves(change.premise, bound),
+        )
+        for change in program.changes
+    )
+    return replace(program, answer=answer, changes=changes), list(warnings)

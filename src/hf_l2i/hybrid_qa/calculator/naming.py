@@ -1,0 +1,82 @@
+"""Writes a program over facts as text. Each name is checked by looking it up, so the text runs to the same answer."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from ..document.documents import Document
+from ..document.facts import Fact
+from ..document.words import years
+from ..language.expressions import Call, Node, Op, Reference, Span
+from ..language.printing import print_program
+from ..language.programs import Program, ProgramError
+from .labels import EVERY, RANGE, labels_of, qualified_label
+from .quotations import quote
+from .references import TEXT_PREFIX, Found, look_up
+
+# A longer name is harder to read than an id.
+_LONGEST_NAME = 200
+
+
+def program_text(program: Program, document: Document) -> str:
+    return print_program(program.mapped(lambda node: _named(node, document)))
+
+
+def reference_to(fact: Fact, document: Document) -> Reference:
+    """The shortest usual name that means only this fact."""
+    if fact.row:
+        names = [f"{row}, {column}" for row in _row_names(fact, document) for column in _column_names(fact)]
+        names += _row_names(fact, document)
+    else:
+        names = [f"{TEXT_PREFIX} {fact.text}"]
+    return _first_meaning(names, Found([fact]), document) or Reference(fact.id)
+
+
+def _named(node: Node, document: Document) -> Node:
+    if isinstance(node, Fact):
+        return reference_to(node, document)
+    if isinstance(node, Span):
+        return quote(node, document)
+    if not isinstance(node, Call):
+        return node
+    cells = [part for part in node.arguments if isinstance(part, Fact) and part.row]
+    if node.op == Op.CELLS and len(cells) == len(node.arguments):
+        group = _first_meaning(_group_names(cells[0], cells[-1], document), Found(cells, is_group=True), document)
+        if group:
+            return group
+    return Call(node.op, tuple(_named(argument, document) for argument in node.arguments))
+
+
+def _first_meaning(names: Iterable[str], meaning: Found, document: Document) -> Reference | None:
+    for name in names:
+        # A name with control characters would be shown escaped, and could not be copied.
+        if name.isprintable() and len(name) <= _LONGEST_NAME:
+            with suppress(ProgramError):
+                if look_up(name, document) == meaning:
+                    return Reference(name)
+    return None
+
+
+def _row_names(cell: Fact, document: Document) -> list[str]:
+    assert cell.row
+    if not cell.row.label:
+        return []
+    names = [cell.row.label, qualified_label(cell.row)]
+    return list(dict.fromkeys(reversed(names) if labels_of(document).is_repeated(cell.row) else names))
+
+
+def _column_names(cell: Fact) -> list[str]:
+    """A year alone names a column whose header is no more than a date; "Budget 2024" keeps its word."""
+    innermost = [header.text for header in cell.header_path[-1:] if header.text in cell.column_label]
+    year = [str(year) for year in years(cell.column_label)[-1:] if not cell.measure]
+    return list(dict.fromkeys(filter(None, [*year, *innermost, cell.column_label])))
+
+
+def _group_names(first: Fact, last: Fact, document: Document) -> Iterator[str]:
+    rows, columns = _row_names(first, document), _column_names(first)
+    if first.row_index == last.row_index:
+        ranges = [f"{start}{RANGE}{end}" for start, end in zip(columns, _column_names(last), strict=False)]
+        yield from (f"{row}, {span}" for span in (EVERY, *ranges) for row in rows)
+    if first.column == last.column:
+        ranges = [f"{start}{RANGE}{end}" for start in rows for end in _row_names(last, document)]
+        section = [f"{first.section.rstrip(': ')}: {EVERY}"] if first.section else []
+        yield from (f"{span}, {column}" for span in (EVERY, *section, *ranges) for column in columns)

@@ -1,0 +1,38 @@
+"""Puts what a network chose for an encoded question into the form that every parser gives."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from ...language.programs import ProgramError
+from ..parses import Parse
+from ..sketches import ScoredSketch
+from ..translating import translate
+from .tokens import Encoding
+
+
+def parse_of(
+    encoding: Encoding, sketches: Sequence[ScoredSketch], tagged: Iterable[int], implicit: bool = False
+) -> Parse:
+    """`tagged` has the positions of the assumption's tokens."""
+    assumption = tuple((encoding.tokens[i].start, encoding.tokens[i].end) for i in sorted(tagged))
+    asked = encoding.question
+    for start, end in assumption:
+        asked = asked[:start] + " " * (end - start) + asked[end:]
+    candidates = []
+    for scored in sketches:
+        with suppress(ProgramError):
+            candidates.append(translate(scored.sketch, encoding.document, asked, scored.probability))
+    absent = tuple((own.sketch.absent.text, own.probability) for own in sketches if own.sketch.absent)
+    return Parse(tuple(candidates), assumption, absent, implicit, _left_unread(encoding))
+
+
+def _left_unread(encoding: Encoding) -> tuple[str, ...]:
+    view, document, warnings = encoding.view, encoding.document, []
+    if (seen := len(view.rows)) < (rows := len(document.table.rows)):
+        warnings.append(
+            f"The table is long: the model read the {seen} of its {rows} rows that best match the question."
+        )
+    if view.text_is_long:
+        seen, sentences = len(view.sentences), len(document.sentences)
+        warnings.append(f"The text is long: the model read the {seen} of its {sentences} sentences that best match.")
+    return tuple(warnings)
