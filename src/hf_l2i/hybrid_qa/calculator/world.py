@@ -67,7 +67,7 @@ class World:
             raise ZeroDivisionError(self.undefined[fact])
         change = self.change_to(fact)
         arithmetic = _carried(change, brief or change.cause == "recomputed") if change else in_numbers(fact)
-        return Operand(name_in_working(fact), self.value(fact), arithmetic)
+        return Operand(name_in_working(fact), self.value(fact), arithmetic, fact)
 
 
 def name_in_working(fact: Fact) -> str:
@@ -75,7 +75,7 @@ def name_in_working(fact: Fact) -> str:
 
 
 def reported_operand(fact: Fact) -> Operand:
-    return Operand(f"{name_in_working(fact)}, as reported", fact.value, in_numbers(fact))
+    return Operand(f"{name_in_working(fact)}, as reported", fact.value, in_numbers(fact), fact)
 
 
 def checked_value(working: Node) -> Decimal:

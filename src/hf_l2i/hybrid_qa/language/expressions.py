@@ -102,6 +102,8 @@ class Operand:
     name: str
     value: Decimal
     arithmetic: "Node"
+    # None for the 1 that a count adds for each item.
+    fact: Fact | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
