@@ -9,8 +9,14 @@ from typing import Any, NoReturn
 from hf_l2i import __version__
 from hf_l2i.onnx_backend import BACKENDS
 
-from . import asking, detecting, publishing, serving, tasks, training
-from .table_arguments import NO_RECOMPUTE, add_ask_arguments, add_calc_arguments, with_negatives_as_values
+from . import asking, detecting, listing_tables, publishing, serving, tasks, training
+from .table_arguments import (
+    NO_RECOMPUTE,
+    add_ask_arguments,
+    add_calc_arguments,
+    add_tables_arguments,
+    with_negatives_as_values,
+)
 
 _DATA_SETS = ("tat_hqa", "tat_qa", "semeval2020_task5")
 _MODEL = "a model's folder or Hub id (default: the bundled model)"
@@ -43,6 +49,7 @@ def parser() -> argparse.ArgumentParser:
     ask.add_argument("--model", help=_MODEL)
     _add_backend(ask)
     add_calc_arguments(command(asking.calc, "Run a program on a table, exactly and with no model."))
+    add_tables_arguments(command(listing_tables.tables, "List a file's tables, or show one as it was read."))
 
     detect = command(detecting.detect, "Find counterfactual sentences, each with its [antecedent] and {consequent}.")
     detect.add_argument(

@@ -26,6 +26,11 @@ def add_calc_arguments(calc: argparse.ArgumentParser) -> None:
     _add_result_options(calc)
 
 
+def add_tables_arguments(tables: argparse.ArgumentParser) -> None:
+    _add_file(tables)
+    tables.add_argument("--json", action="store_true", help="print each table as one line of JSON")
+
+
 def with_negatives_as_values(arguments: Sequence[str]) -> list[str]:
     """argparse takes "-1,200" and "-[Tax]" for options, unless they hold a space, which nothing here minds."""
     shielded = list(arguments)
@@ -40,12 +45,12 @@ def _add_file(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "table", type=Path, metavar="FILE", help="a CSV, TSV, XLSX, HTML or Markdown file, or - for standard input"
     )
-    command.add_argument("--sheet", metavar="NAME", help="the workbook's sheet, if several have numbers")
+    command.add_argument("--sheet", metavar="NAME", help="read only this sheet of a workbook")
     command.add_argument(
         "--table",
         dest="which_table",
         metavar="WHICH",
-        help="one of a page's tables: its number, or text that only it has",
+        help="read only this table of a page: its number, its title, or text that only it has",
     )
     command.add_argument(
         "--decimal", choices=("point", "comma"), help="the table's decimal mark, if its numbers leave a doubt"

@@ -9,6 +9,7 @@ from ..portable.batching import by_length
 from ..portable.portable_model import evaluating
 from .answering.ranking import Prediction, Question, choose
 from .configuration_l2i import L2IConfig
+from .document.reports import Report
 from .language.programs import Change
 from .modeling_l2i import L2IForHybridQA
 from .parsers.encoding.outputs import parse_of
@@ -32,16 +33,19 @@ class Query:
         changes: The user's own, which take the place of any assumption in the question.
         recompute: Whether totals follow a changed fact.
         force_answer: Whether the network must answer even if it thinks that the document cannot.
+        report: The whole file, if what was encoded is an excerpt of it.
     """
 
     encoding: Encoding
     changes: tuple[Change, ...] | None = None
     recompute: bool = True
     force_answer: bool = False
+    report: Report | None = None
 
     @property
     def question(self) -> Question:
-        return Question(self.encoding.question, self.encoding.document, self.changes, self.recompute)
+        seen = self.encoding.document
+        return Question(self.encoding.question, self.report or seen, self.changes, self.recompute, seen)
 
 
 def predict(

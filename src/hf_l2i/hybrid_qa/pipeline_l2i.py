@@ -9,8 +9,11 @@ from .answering.calculating import calculate
 from .answering.results import Result, result
 from .calculator.stated_changes import read_changes
 from .document.inputs import check_question
+from .document.reports import AnyDocument, Report
 from .document.sources import Source, read_source
 from .inference import BATCH_SIZE, Query, predict
+from .language.programs import Change
+from .parsers.table_choice import excerpt_for
 
 _FIELDS = ("table", "text", "question", "changes")
 _OPTIONS = ("threshold", "recompute", "decimal")
@@ -74,9 +77,17 @@ class HypotheticalQAPipeline(PortablePipeline):
             source = sources[key]
             question, readings = source.notation.rewrite(question)
             changes = None if request.get("changes") is None else read_changes(request["changes"], source)
-            queries.append(Query(self.processor.encode(source.document, question), changes, recompute))
+            queries.append(self._query(source.document, question, changes, recompute))
             warnings.append((*source.warnings, *readings))
         return {"queries": queries, "thresholds": thresholds, "warnings": warnings}
+
+    def _query(
+        self, document: AnyDocument, question: str, changes: tuple[Change, ...] | None, recompute: bool
+    ) -> Query:
+        if isinstance(document, Report):
+            encoding = self.processor.encode(excerpt_for(document, question), question)
+            return Query(encoding, changes, recompute, report=document)
+        return Query(self.processor.encode(document, question), changes, recompute)
 
     def _forward(self, input_tensors: dict[str, Any], **parameters: Any) -> Any:
         predictions = predict(self.model, self.processor, input_tensors["queries"], parameters["batch_size"])

@@ -6,10 +6,11 @@ from ..calculator.executor import Outcome
 from ..document.facts import Fact, question_facts
 from ..document.listing import listed
 from ..document.quantities import is_year, unreadable_number
-from ..document.words import stems, years
+from ..document.words import stems
 from ..language.expressions import Number
 from ..language.programs import Program
 from .gaps import asked_for_gap
+from .period_checks import wrong_period
 from .ranking import Prediction, Question
 
 _UNSURE = 0.5
@@ -19,7 +20,7 @@ _QUALIFIED = re.compile(r"\ba (?:loss|deficit) of [$€£]?[\d,.]*\d|[\d,.]+ (?:
 def objection_to(prediction: Prediction, score: float, threshold: float) -> str | None:
     """Why no answer should be given, if so."""
     question, program, outcome = prediction.question, prediction.program, prediction.outcome
-    if not question.document.facts:
+    if not question.seen.facts:
         return "There are no numbers in the table or the text to answer from."
     if number := unreadable_number(question.text):
         return f'The number "{number}" could not be read; write it in the form 1,234.5 or $1.2 million.'
@@ -27,8 +28,8 @@ def objection_to(prediction: Prediction, score: float, threshold: float) -> str 
         return prediction.objection
     if prediction.parse.assumption and not program.changes and question.changes is None:
         return "The question's assumption could not be tied to a number in the document."
-    if gap := asked_for_gap(question, outcome):
-        return gap
+    if lack := asked_for_gap(question, outcome) or wrong_period(question, outcome, _used(program)):
+        return lack
     if score < threshold:
         return (
             f"The model is unsure (score {score:.2f}, under the threshold of {threshold:g}); name the rows and the "
@@ -44,7 +45,7 @@ def cautions(prediction: Prediction, score: float) -> list[str]:
     found = list(chosen.warnings)
     if question.changes is None:
         found += _premise_warnings(question, parse.assumption, chosen.program, outcome)
-    found += [*_not_named(question, chosen.program, outcome), *parse.warnings]
+    found += [*_not_named(question, outcome), *parse.warnings]
     if parse.implicit:
         found.append("This model applies no explicit change, so it gives no baseline and may ignore an assumption.")
     if score < _UNSURE:
@@ -58,26 +59,18 @@ def _used(program: Program) -> set[Fact]:
     return {node for node in nodes if isinstance(node, Fact)}
 
 
-def _not_named(question: Question, program: Program, outcome: Outcome) -> list[str]:
+def _not_named(question: Question, outcome: Outcome) -> list[str]:
     """A parser may pick the nearest cell even when the document lacks what was asked for."""
     cells = [item for item in outcome.evidence if isinstance(item, Fact) and item.row]
     if not cells:
         return []
-    warnings, used, table = [], _used(program), question.document.table
-    if asked := set(years(question.text)) - {int(fact.text) for fact in used if is_year(fact.text)}:
-        figures = {fact.id for fact in question.document.cells}
-        labels = {cell.text for row in table.rows for cell in row.cells_with_headings if cell.id not in figures}
-        known = {year for text in (*labels, *(note.text for note in table.notes)) for year in years(text)}
-        known |= {fact.period for fact in used if fact.period}
-        if known and (absent := sorted(map(str, asked - known))):
-            warnings.append(f"The question mentions {listed(absent)}, which the table does not.")
     named = {word for cell in cells for word in stems(f"{cell.row_label} {cell.section} {cell.column_label}")}
     named = {word for word in named if not is_year(word)}
     # A question that asks which row is not expected to name it.
     if outcome.working and named and not named & question.stems:
         rows = list(dict.fromkeys(f'"{cell.row_label}"' for cell in cells))
-        warnings.append(f"The answer uses {listed(rows)}, which the question does not name.")
-    return warnings
+        return [f"The answer uses {listed(rows)}, which the question does not name."]
+    return []
 
 
 def _premise_warnings(
@@ -87,7 +80,7 @@ def _premise_warnings(
     used, targets = _used(program), [change.fact for change in outcome.changes]
 
     def dates_the_document(number: Fact) -> bool:
-        periods = (fact.period for fact in question.document.facts if fact.period)
+        periods = (fact.period for fact in question.seen.facts if fact.period)
         return is_year(number.text) and any(abs(period - int(number.text)) <= 1 for period in periods)
 
     def names_a_target(number: Fact) -> bool:

@@ -7,6 +7,7 @@ from ..calculator.executor import Outcome
 from ..document.documents import Document
 from ..document.facts import Fact
 from ..document.listing import listed
+from ..document.reports import AnyDocument
 from ..relations.flow import flow_of
 from ..relations.lines import names_quotient, names_result
 
@@ -18,16 +19,30 @@ _COMPUTED = re.compile(
 _SUMMARY = re.compile(r"\b(?:annual|average|avg|mean|cumulative|ytd|to date)\b", re.IGNORECASE)
 
 
-def consequence_warnings(outcome: Outcome, baseline: Outcome | None, document: Document, recompute: bool) -> list[str]:
+def consequence_warnings(
+    outcome: Outcome, baseline: Outcome | None, document: AnyDocument, recompute: bool
+) -> list[str]:
     if not outcome.changes:
         return []
-    changed = [change.fact for change in outcome.changes if change.moves]
+    warnings = [warning for part in tables_used(outcome, document) for warning in _in_table(outcome, part, recompute)]
+    if baseline and (baseline.answer, baseline.unrounded) == (outcome.answer, outcome.unrounded):
+        warnings.append("The assumption does not affect the answer.")
+    return warnings
+
+
+def tables_used(outcome: Outcome, document: AnyDocument) -> list[Document]:
+    """Those that the answer reads, and then those that the assumption names."""
+    facts = [*outcome.evidence, *(change.fact for change in outcome.changes if change.cause == "assumed")]
+    return list(dict.fromkeys(document.part_of(fact) for fact in facts if isinstance(fact, Fact) and fact.row))
+
+
+def _in_table(outcome: Outcome, document: Document, recompute: bool) -> list[str]:
+    number = document.cells[0].table
+    changed = [change.fact for change in outcome.changes if change.moves and change.fact.table == number]
     read = {item for item in outcome.evidence if isinstance(item, Fact) and item.source != "question"}
     settled = {change.fact for change in outcome.changes}
-    warnings = []
-    if not recompute and (
-        stale := [f for f in flow_of(document).downstream(changed) if f in read and f not in settled]
-    ):
+    warnings, flow = [], flow_of(document)
+    if not recompute and (stale := [f for f in flow.downstream(changed) if f in read and f not in settled]):
         warnings.append(f"The answer uses {_names(stale)} as reported, since totals were not recomputed.")
     unknown = _without_formula(changed, read, settled, document)
     if used := [fact for fact in unknown if fact in read]:
@@ -37,10 +52,8 @@ def consequence_warnings(outcome: Outcome, baseline: Outcome | None, document: D
     if recompute and (others := [fact for fact in unknown if fact not in read]):
         warnings.append(f"No formula is known for {_names(others)}, so it was not recomputed.")
     assumed = [change.fact for change in outcome.changes if change.cause == "assumed" and change.moves]
-    if parts := [fact for fact in flow_of(document).upstream(assumed) if fact in read and fact not in settled]:
+    if parts := [fact for fact in flow.upstream(assumed) if fact in read and fact not in settled]:
         warnings.append(f"A total was changed but its parts were not; the answer uses {_names(parts)} as reported.")
-    if baseline and (baseline.answer, baseline.unrounded) == (outcome.answer, outcome.unrounded):
-        warnings.append("The assumption does not affect the answer.")
     return warnings
 
 

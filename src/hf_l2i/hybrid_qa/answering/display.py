@@ -26,6 +26,7 @@ def working(result: Mapping[str, Any], changes: bool = True) -> list[tuple[str, 
         lines.append(("Read as", result["program"]))
     if result["answer"] is None:
         return lines
+    lines += [("Table", f"{table['number']}: {table['title']}".rstrip(": ")) for table in result["tables"]]
     if result["changes"] and result["baseline"] is not None:
         lines.append(("Without", f"{_answer(result['baseline'], result['scale'])} (as reported)"))
     if changes:
@@ -64,13 +65,20 @@ def _step(change: Mapping[str, Any]) -> str:
 
 
 def _reference(item: Mapping[str, Any]) -> str:
-    return print_expression(Reference(", ".join(filter(None, (item["row"], item["column"]))) or item["text"]))
+    """As a named formula has it."""
+    name = ", ".join(filter(None, (item["row"], item["column"]))) or item["text"]
+    if item["source"] == "text":
+        name += " in the text"
+    return print_expression(Reference(f"Table {item['table']}: {name}" if "table" in item else name))
 
 
 def _changes(result: Mapping[str, Any]) -> list[tuple[str, str]]:
     read, changes = {item["id"] for item in result["evidence"]}, result["changes"]
-    shown = [c for index, c in enumerate(changes) if index < _CHANGES_SHOWN or c["id"] in read][: 2 * _CHANGES_SHOWN]
-    return [*map(_change, shown), *_more("Changed", len(changes) - len(shown))]
+    # In a report, repeats in the other tables and in the prose are only counted.
+    tables = {table["number"] for table in result["tables"]}
+    near = [c for c in changes if not tables or c.get("table") in tables or c["cause"] == "assumed" or c["id"] in read]
+    shown = [c for index, c in enumerate(near) if index < _CHANGES_SHOWN or c["id"] in read][: 2 * _CHANGES_SHOWN]
+    return [*map(_change, shown), *_more("Follows", len(changes) - len(shown))]
 
 
 def _more(name: str, count: int) -> list[tuple[str, str]]:

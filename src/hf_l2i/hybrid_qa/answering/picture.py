@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from ..document.documents import Document
+from ..document.reports import AnyDocument, Report
 from .display import number, printable, working
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_SENTENCES = 60, 30, 8
@@ -42,7 +43,7 @@ def text(content: str) -> str:
     return escaped.replace("$", "<span>&#36;</span>")
 
 
-def picture(result: Mapping[str, Any], question: str, document: Document) -> str:
+def picture(result: Mapping[str, Any], question: str, document: AnyDocument) -> str:
     """A fragment, to be shown under `STYLE`."""
     marks = {change["id"]: change["cause"] for change in result["changes"]}
     for item in result["evidence"]:
@@ -55,7 +56,7 @@ def picture(result: Mapping[str, Any], question: str, document: Document) -> str
         [
             f'<div class="l2i tex2jax_ignore mathjax_ignore"><p class="question">{text(question)}</p><dl>{lines}</dl>',
             *(f'<p class="warning">{text(warning)}</p>' for warning in result["warnings"]),
-            f'<div class="scroll"><table>{"".join(_rows(document, marks, new))}</table></div>',
+            *_tables(document, result, marks, new),
             *_sentences(document, result["evidence"] + result["changes"], marks, new),
             f"<p>{legend}</p></div>",
         ]
@@ -72,10 +73,25 @@ def page(pictures: Sequence[str]) -> str:
     )
 
 
-def _rows(document: Document, marks: dict[str, str], new: dict[str, Any]) -> Iterator[str]:
+def _tables(
+    document: AnyDocument, result: Mapping[str, Any], marks: dict[str, str], new: dict[str, Any]
+) -> Iterator[str]:
+    """Of a report, only the tables that the result names."""
+    if isinstance(document, Report):
+        shown = [(document.by_number[table["number"]], f"t{table['number']}") for table in result["tables"]]
+    else:
+        shown = [(document, "")]
+    for part, prefix in shown:
+        if prefix:
+            yield f'<p class="heading">{text(f"Table {part.number}: {part.title}")}</p>'
+        yield f'<div class="scroll"><table>{"".join(_rows(part, prefix, marks, new))}</table></div>'
+
+
+def _rows(document: Document, prefix: str, marks: dict[str, str], new: dict[str, Any]) -> Iterator[str]:
     grid, body = document.grid, {row.index for row in document.table.rows}
     # Changed cells come first in `marks`, so they are the last to be left out.
-    marked = [(int(found[1]), int(found[2])) for name in marks if (found := re.fullmatch(r"r(\d+)c(\d+)", name))]
+    places = (re.fullmatch(rf"{prefix}r(\d+)c(\d+)", name) for name in marks)
+    marked = [(int(place[1]), int(place[2])) for place in places if place]
     headings = range(min(min(body, default=0), _MOST_ROWS // 4))
     rows = _kept(
         [index for index, row in enumerate(grid) if any(row)], [*headings, *(r for r, _ in marked)], _MOST_ROWS
@@ -84,7 +100,7 @@ def _rows(document: Document, marks: dict[str, str], new: dict[str, Any]) -> Ite
     for row in rows:
         cells = []
         for column in columns:
-            name, inside = f"r{row}c{column}", row is not None and column is not None
+            name, inside = f"{prefix}r{row}c{column}", row is not None and column is not None
             content = text(grid[row][column]) if row is not None and column is not None else "…"
             mark = f' class="{marks[name]}" title="{marks[name]}"' if inside and name in marks else ""
             cells.append(f"<td{mark}>{_changed(content, new.get(name))}</td>")
@@ -100,15 +116,11 @@ def _kept(indices: Sequence[int], wanted: list[int], most: int) -> list[int | No
     return [index if index in kept else None for index, before in pairs if index in kept or before in kept]
 
 
-def _sentences(document: Document, items: list[Any], marks: dict[str, str], new: dict[str, Any]) -> Iterator[str]:
+def _sentences(document: AnyDocument, items: list[Any], marks: dict[str, str], new: dict[str, Any]) -> Iterator[str]:
     for item in list({item["id"]: item for item in items if item["source"] == "text"}.values())[:_MOST_SENTENCES]:
         paragraph, start = map(int, item["id"][1:].split(":"))
         end, content = start + len(item["text"]), document.paragraphs[paragraph]
-        around = [
-            s
-            for s in document.sentences
-            if s.paragraph == paragraph and s.start < end and start < s.start + len(s.text)
-        ]
+        around = [s for s in document.sentences_in(paragraph) if s.start < end and start < s.start + len(s.text)]
         before, after = content[around[0].start : start], content[end : around[-1].start + len(around[-1].text)]
         before, quoted, after = (text(re.sub(r"\s", " ", part)) for part in (before, item["text"], after))
         yield f'<p>{before}<span class="{marks[item["id"]]}">{_changed(quoted, new.get(item["id"]))}</span>{after}</p>'

@@ -9,6 +9,7 @@ from typing import Protocol
 from ..calculator.executor import Outcome, execute
 from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.reports import AnyDocument
 from ..language.expressions import Node, Span
 from ..language.programs import Change, Program, ProgramError
 from ..parsers.parses import Candidate, Parse
@@ -26,17 +27,26 @@ class Calibration(Protocol):
 
 @dataclass(frozen=True)
 class Question:
-    """`changes` are the user's own, which take the place of any assumption in the text."""
+    """
+    Attributes:
+        changes: The user's own, which take the place of any assumption in the text.
+        excerpt: For a report, the part of it that the parser was given.
+    """
 
     text: str
-    document: Document
+    document: AnyDocument
     changes: tuple[Change, ...] | None = None
     recompute: bool = True
+    excerpt: Document | None = None
+
+    @property
+    def seen(self) -> Document:
+        return self.excerpt or self.document.parts[0]
 
     @cached_property
     def stems(self) -> frozenset[str]:
         """Its words, with what its short forms stand for."""
-        return frozenset(word.stem for word in self.document.vocabulary.read(self.text))
+        return frozenset(word.stem for word in self.seen.vocabulary.read(self.text))
 
 
 @dataclass(frozen=True)

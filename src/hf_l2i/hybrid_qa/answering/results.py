@@ -8,12 +8,12 @@ from ..calculator.arithmetic import formula, named_formula
 from ..calculator.executor import Outcome, baseline_of
 from ..calculator.naming import program_text
 from ..calculator.world import AppliedChange
-from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.reports import AnyDocument, Report
 from ..language.expressions import Span
 from ..language.programs import Program
 from .cautions import cautions, objection_to
-from .consequences import consequence_warnings
+from .consequences import consequence_warnings, tables_used
 from .gaps import gaps_in_groups
 from .picture import STYLE, picture
 from .ranking import Prediction
@@ -22,7 +22,7 @@ from .ranking import Prediction
 class Result(dict[str, Any]):
     """A dict that a notebook shows as a picture."""
 
-    def __init__(self, fields: dict[str, Any], question: str, document: Document) -> None:
+    def __init__(self, fields: dict[str, Any], question: str, document: AnyDocument) -> None:
         super().__init__(fields)
         self.question, self.document = question, document
 
@@ -36,7 +36,7 @@ class Result(dict[str, Any]):
 
 def no_answer(warnings: list[str]) -> dict[str, Any]:
     empty = {"answer": None, "scale": "", "score": 0.0, "baseline": None, "formula": None, "named_formula": None}
-    return empty | {"changes": [], "evidence": [], "warnings": warnings, "program": None}
+    return empty | {"changes": [], "evidence": [], "warnings": warnings, "program": None, "tables": []}
 
 
 def result(
@@ -53,11 +53,15 @@ def result(
 
 
 def answered(
-    program: Program, outcome: Outcome, document: Document, score: float, warnings: Sequence[str]
+    program: Program, outcome: Outcome, document: AnyDocument, score: float, warnings: Sequence[str]
 ) -> dict[str, Any]:
     """What a program gave, whoever wrote it."""
     baseline = baseline_of(program, document) if program.changes else outcome
     consequences = consequence_warnings(outcome, baseline, document, program.recompute)
+    tables, doubts = [], []
+    if isinstance(document, Report):
+        tables = tables_used(outcome, document)
+        doubts = [f"Table {part.number}: {doubt}" for part in tables for doubt in document.doubts.get(part.number, ())]
     return {
         "answer": _answer(outcome),
         "scale": outcome.scale,
@@ -67,8 +71,9 @@ def answered(
         "named_formula": outcome.named_formula,
         "changes": [_change(change) for change in outcome.changes],
         "evidence": [_evidence(item) for item in outcome.evidence],
-        "warnings": [*warnings, *outcome.warnings, *consequences, *gaps_in_groups(program, document)],
+        "warnings": [*warnings, *doubts, *outcome.warnings, *consequences, *gaps_in_groups(program, document)],
         "program": program_text(program, document),
+        "tables": [{"number": part.number, "title": part.title} for part in tables],
     }
 
 
@@ -78,7 +83,8 @@ def _answer(outcome: Outcome) -> float | list[str]:
 
 def _place(fact: Fact) -> dict[str, Any]:
     row, column = (fact.row_label, fact.column_label) if fact.row else (None, None)
-    return {"id": fact.id, "source": fact.source, "row": row, "column": column, "text": fact.text}
+    table = {"table": fact.table} if fact.table else {}
+    return {"id": fact.id, "source": fact.source, "row": row, "column": column, "text": fact.text} | table
 
 
 def _change(change: AppliedChange) -> dict[str, Any]:

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from ..document.documents import Document
+from ..document.reports import AnyDocument
 from ..language.expressions import Call, Node, Op, Quotation, Reference, map_leaves
 from ..language.programs import Program, ProgramError
 from .quotations import locate
 from .references import candidates, look_up
 
 
-def bind(program: Program, document: Document) -> tuple[Program, list[str]]:
+def bind(program: Program, document: AnyDocument) -> tuple[Program, list[str]]:
     """The program over facts, and warnings. Raises `ProgramError` for a name that is unknown or ambiguous."""
     warnings: dict[str, None] = {}
 
@@ -23,10 +23,11 @@ def bind(program: Program, document: Document) -> tuple[Program, list[str]]:
         except ProgramError as error:
             raise ProgramError(str(error), leaf.offset) from None
         if len(facts) > 1 and not is_group:
+            options = candidates(facts, document)
             if len({(fact.value, fact.scale) for fact in facts}) > 1:
-                raise ProgramError(f"this matches {len(facts)} different numbers: {candidates(facts)}", leaf.offset)
+                raise ProgramError(f"this matches {len(facts)} different numbers: {options}", leaf.offset)
             taken = "all were changed" if is_target else "the first was read"
-            warnings[f"[{leaf.text}] matches {len(facts)} equal numbers, and {taken}: {candidates(facts)}."] = None
+            warnings[f"[{leaf.text}] matches {len(facts)} equal numbers, and {taken}: {options}."] = None
         return Call(Op.CELLS, tuple(facts), leaf.offset) if is_group or (is_target and facts[1:]) else facts[0]
 
     answer = map_leaves(program.answer, bound)

@@ -4,9 +4,9 @@ import math
 from dataclasses import replace
 from decimal import Decimal
 
-from ..document.documents import Document
 from ..document.facts import Fact
 from ..document.quantities import MULTIPLIERS, plain
+from ..document.reports import AnyDocument
 from ..language.expressions import Node, Number, walk
 from ..language.printing import print_expression
 from ..relations.peers import row_of
@@ -37,14 +37,14 @@ def as_written(amount: Amount) -> str:
     return f'"{written.text if written else print_expression(amount)}"'
 
 
-def typical_size(amount: Amount, document: Document) -> Decimal:
+def typical_size(amount: Amount, document: AnyDocument) -> Decimal:
     """The size of an amount's line, which settles what a number's own wording leaves open."""
-    line = row_of(amount, document) if isinstance(amount, Fact) and amount.row else [amount]
+    line = row_of(amount, document.part_of(amount)) if isinstance(amount, Fact) and amount.row else [amount]
     return max(abs(other.value) for other in line if other.scale == amount.scale)
 
 
 def unit_factor(
-    number: Amount, target: Amount, document: Document, is_step: bool = False
+    number: Amount, target: Amount, document: AnyDocument, is_step: bool = False
 ) -> tuple[Decimal, str | None]:
     """What to multiply a number by to put it in the target's unit, and a warning if that took a guess.
 
@@ -79,7 +79,7 @@ def unit_factor(
     return unchanged
 
 
-def exactly(value: Decimal, target: Fact, document: Document) -> Number:
+def exactly(value: Decimal, target: Fact, document: AnyDocument) -> Number:
     """A value in its target's unit, written so that neither its unit nor its sign is guessed."""
     bare = Number(value, has_plus=target.negated and value > 0)
     return bare if unit_factor(bare, target, document)[0] == 1 else replace(bare, scale=target.scale)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal, Overflow
 from functools import cached_property
 
-from ..document.documents import Document
 from ..document.facts import Fact
 from ..document.quantities import MULTIPLIERS
+from ..document.reports import AnyDocument
 from ..language.expressions import Node, Number, Op, Span, call, facts_in, is_call
 from ..language.programs import Program, ProgramError
 from .arithmetic import HUNDRED, converted, formula, in_numbers, named_formula
@@ -39,7 +39,7 @@ class Outcome:
         return named_formula(self.working) if self.working else None
 
 
-def execute(program: Program, document: Document) -> Outcome:
+def execute(program: Program, document: AnyDocument) -> Outcome:
     """Apply the changes, recompute what follows, then answer. Raises `ZeroDivisionError` or `ProgramError`."""
     world = World(document)
     try:
@@ -107,7 +107,7 @@ def _evidence(expander: Expander) -> tuple[Fact | Span, ...]:
     return tuple(filter(None, items))
 
 
-def baseline_of(program: Program, document: Document) -> Outcome | None:
+def baseline_of(program: Program, document: AnyDocument) -> Outcome | None:
     """The answer without the changes; None if that divides by zero."""
     try:
         return execute(replace(program, changes=()), document)

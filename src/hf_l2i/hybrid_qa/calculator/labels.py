@@ -6,17 +6,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from ..document.documents import Document, per_document
+from ..document.documents import Document
 from ..document.facts import Fact
 from ..document.listing import MOST_LISTED
+from ..document.periods import Match, Period, fiscal_year_end, match_period, parse_period
 from ..document.quantities import stated_scale
+from ..document.reports import per_document
+from ..document.synonyms import without_asides
 from ..document.tables import Cell, Row
 from ..document.words import years
 from ..language.programs import ProgramError
+from ..relations.flow import flow_of
 from ..relations.peers import is_derived, is_total
 
 EVERY, RANGE = "*", ".."
 _FOOTNOTE = re.compile(r"\(\w{1,2}\)|\[\w{1,2}]|[*†‡]")
+_TOTAL, _NET = re.compile(r"^total\s+(?:of\s+)?", re.IGNORECASE), re.compile(r",\s*net\s*$", re.IGNORECASE)
 _SAME_CHARACTERS = str.maketrans("‘’“”‐‑–—−", "''\"\"-----", ":")
 
 _Place = tuple[Row, int]
@@ -34,6 +39,8 @@ def folded(name: str) -> str:
 
 class Labels:
     def __init__(self, document: Document) -> None:
+        self._document = document
+        self._year_end = fiscal_year_end({fact.dates for fact in document.cells})
         self._rows = [row for row in document.table.rows if document.cells_in_row(row.index)]
         self._facts = {(fact.row_index, fact.column): fact for fact in document.cells}
         self._columns = sorted({fact.column for fact in document.cells if fact.column})
@@ -66,7 +73,7 @@ class Labels:
             raise ProgramError(f"the table has no number for {_described(gaps[0]) if gaps else repr(row_name)}")
         return [self._facts[row.index, column] for row, column in places]
 
-    def group(self, row_name: str, column_name: str, document: Document) -> list[Fact]:
+    def group(self, row_name: str, column_name: str) -> list[Fact]:
         """The cells under a "*" or a range, less the totals, changes and percentages that stand among them."""
         many_rows, many_columns = self.names_many_rows(row_name), names_many(column_name)
         rows = self._row_range(row_name) if many_rows else [self._only_row(row_name)]
@@ -76,9 +83,9 @@ class Labels:
             raise ProgramError(f'"{column_name}" matches several columns: {", ".join(headers)}')
         facts = [fact for row, column in places if (fact := self._facts.get((row.index, column)))]
         if many_rows:
-            facts = [fact for fact in facts if not is_total(fact, document)]
+            facts = [fact for fact in facts if not self._is_computed(fact)]
         if many_columns:
-            facts = [fact for fact in facts if not is_derived(fact, document)]
+            facts = [fact for fact in facts if not is_derived(fact, self._document)]
         if not facts:
             raise ProgramError("this names no numbers but totals")
         return [fact for fact in facts if fact.scale != "percent"] or facts
@@ -86,10 +93,21 @@ class Labels:
     def names_many_rows(self, name: str) -> bool:
         return name.strip() == EVERY or (not self.has_row(name) and (RANGE in name or name.rstrip().endswith(EVERY)))
 
+    def match_beyond_year(self, column_name: str, cell: Fact) -> Match:
+        """How well a name fits a cell's dates, if it says more than a year."""
+        wanted = parse_period(column_name)
+        return match_period(wanted, cell.dates, self._year_end) if wanted and not _is_year(wanted) else Match.NONE
+
+    def _is_computed(self, cell: Fact) -> bool:
+        """A total, or a difference such as a profit."""
+        relations = flow_of(self._document).relations.get(cell, ())
+        is_difference = any(r.form == "sum" and not r.across and len(r.operands) > 1 for r in relations)
+        return is_difference or is_total(cell, self._document)
+
     def _named_rows(self, name: str) -> list[Row]:
         if rows := self._by_label.get(folded(name)) or self._by_other_name.get(folded(name)):
             return rows
-        raise _no_such("row", name, (qualified_label(r) if self.is_repeated(r) else r.label for r in self._rows))
+        raise no_such("row", name, (qualified_label(r) if self.is_repeated(r) else r.label for r in self._rows))
 
     def _only_row(self, name: str) -> Row:
         if len(rows := self._named_rows(name)) > 1:
@@ -98,12 +116,26 @@ class Labels:
         return rows[0]
 
     def _named_places(self, rows: Sequence[Row], name: str) -> list[_Place]:
-        wanted = folded(name)
-        for rank in range(3):
-            places = [(r, c) for r in rows for c in self._columns if wanted in _column_names(r.headers[c])[rank]]
-            if places:
-                return places
-        raise _no_such("column", name, (column_label(row.headers[c]) for row in rows[:1] for c in self._columns))
+        """By a column's whole label; or else by one of its headers; or else by its period, however that is written."""
+        wanted, places = folded(name), [(row, column) for row in rows for column in self._columns]
+        for rank in range(2):
+            if named := [(row, column) for row, column in places if wanted in _column_names(row.headers[column])[rank]]:
+                return named
+        if period := parse_period(name):
+            matches = [self._match(period, *place) for place in places]
+            if (best := max(matches, default=Match.NONE)) != Match.NONE:
+                return [place for place, match in zip(places, matches, strict=True) if match == best]
+        raise no_such("column", name, (column_label(row.headers[column]) for row, column in places))
+
+    def _match(self, wanted: Period, row: Row, column: int) -> Match:
+        """A cell with no number has the dates of its column. A part of a year never stands for the year."""
+        alike = (
+            fact for fact in self._document.cells_in_column(column) if fact.row and fact.row.headers is row.headers
+        )
+        cell = self._facts.get((row.index, column)) or next(alike, None)
+        if cell is None or cell.dates is None or (_is_year(wanted) and 0 < cell.dates.months < 12):
+            return Match.NONE
+        return match_period(wanted, cell.dates, self._year_end)
 
     def _row_range(self, name: str) -> list[Row]:
         if RANGE in name:
@@ -113,7 +145,7 @@ class Labels:
         rows = [row for row in self._rows if not section or section in _section_names(row)]
         if not rows:
             sections = (cell.text for row in self._rows for cell in row.sections)
-            raise _no_such("section", name.strip().rstrip("*: "), sections)
+            raise no_such("section", name.strip().rstrip("*: "), sections)
         return rows
 
     def _column_range(self, rows: Sequence[Row], name: str) -> list[_Place]:
@@ -147,22 +179,28 @@ def column_label(path: tuple[Cell, ...]) -> str:
 
 
 def _other_names(row: Row) -> set[str]:
-    labels = {folded(row.label), folded(_FOOTNOTE.sub("", row.label))}
+    """It with its section, without its asides and footnotes, and without "Total"."""
+    forms = {row.label, _FOOTNOTE.sub("", row.label), without_asides(_FOOTNOTE.sub("", row.label))}
+    labels = {folded(form) for own in forms for form in (own, _TOTAL.sub("", own), _NET.sub("", own))}
     return {section + label for section in ("", *_section_names(row)) for label in labels} - {folded(row.label)}
 
 
 def _section_names(row: Row) -> set[str]:
     texts = [cell.text for cell in row.sections]
-    return {folded(form) for text in (*texts, " ".join(texts)) for form in (text, _FOOTNOTE.sub("", text))} - {""}
+    return {folded(form) for text in (*texts, " ".join(texts)) for form in (text, without_asides(text))} - {""}
 
 
 @lru_cache(maxsize=4096)
-def _column_names(path: tuple[Cell, ...]) -> tuple[set[str], set[str], set[str]]:
-    """Best first: its whole label; any one header, or the last few together; and its year."""
+def _column_names(path: tuple[Cell, ...]) -> tuple[set[str], set[str]]:
+    """Its whole label; and any one header, or the last few together."""
     label, texts = column_label(path), [cell.text for cell in path]
     parts = [label, *texts, *(" ".join(texts[start:]) for start in range(len(texts)))]
     others = {folded(form) for part in parts for form in (part, _FOOTNOTE.sub("", part))}
-    return {folded(label)}, others, set(map(str, years(label)))
+    return {folded(label)}, others
+
+
+def _is_year(period: Period) -> bool:
+    return period.months == 12 and not period.month and period.number is None
 
 
 def _described(place: _Place) -> str:
@@ -171,7 +209,7 @@ def _described(place: _Place) -> str:
     return f"[{qualified_label(row)}, {column_label(row.headers[column])}] ({cell.text or 'empty'})"
 
 
-def _no_such(kind: str, name: str, known: Iterable[str]) -> NoSuchName:
+def no_such(kind: str, name: str, known: Iterable[str], where: str = "the table") -> NoSuchName:
     by_folded = {folded(label): label for label in known if label}
     wanted = folded(name)
     # A label that holds the name is the likeliest, however much longer it is.
@@ -179,4 +217,4 @@ def _no_such(kind: str, name: str, known: Iterable[str]) -> NoSuchName:
     nearest = list(dict.fromkeys([*holding, *difflib.get_close_matches(wanted, by_folded, MOST_LISTED, cutoff=0)]))
     options = ", ".join(f'"{by_folded[label]}"' for label in nearest[:MOST_LISTED])
     hint = f"; the nearest {'are' if len(nearest) > 1 else 'is'} {options}" if nearest else ""
-    return NoSuchName(f'the table has no {kind} "{name.strip()}"{hint}')
+    return NoSuchName(f'{where} has no {kind} "{name.strip()}"{hint}')

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.quantities import is_year
+from ..document.reports import AnyDocument, Report
 from ..document.words import years
 from ..language.expressions import Call, Node, Op, Reference, Span
 from ..language.printing import print_program
@@ -12,26 +13,27 @@ from ..language.programs import Program, ProgramError
 from .labels import EVERY, RANGE, labels_of, qualified_label
 from .quotations import quote
 from .references import TEXT_PREFIX, Found, look_up
+from .table_names import names_of
 
 # A longer name is harder to read than an id.
 _LONGEST_NAME = 200
 
 
-def program_text(program: Program, document: Document) -> str:
+def program_text(program: Program, document: AnyDocument) -> str:
     return print_program(program.mapped(lambda node: _named(node, document)))
 
 
-def reference_to(fact: Fact, document: Document) -> Reference:
+def reference_to(fact: Fact, document: AnyDocument) -> Reference:
     """The shortest usual name that means only this fact."""
     if fact.row:
         names = [f"{row}, {column}" for row in _row_names(fact, document) for column in _column_names(fact)]
-        names += _row_names(fact, document)
+        names = _with_tables([*names, *_row_names(fact, document)], fact, document)
     else:
         names = [f"{TEXT_PREFIX} {fact.text}"]
     return _first_meaning(names, Found([fact]), document) or Reference(fact.id)
 
 
-def _named(node: Node, document: Document) -> Node:
+def _named(node: Node, document: AnyDocument) -> Node:
     if isinstance(node, Fact):
         return reference_to(node, document)
     if isinstance(node, Span):
@@ -40,13 +42,21 @@ def _named(node: Node, document: Document) -> Node:
         return node
     cells = [part for part in node.arguments if isinstance(part, Fact) and part.row]
     if node.op == Op.CELLS and len(cells) == len(node.arguments):
-        group = _first_meaning(_group_names(cells[0], cells[-1], document), Found(cells, is_group=True), document)
-        if group:
+        names = _with_tables(list(_group_names(cells[0], cells[-1], document)), cells[0], document)
+        if group := _first_meaning(names, Found(cells, is_group=True), document):
             return group
     return Call(node.op, tuple(_named(argument, document) for argument in node.arguments))
 
 
-def _first_meaning(names: Iterable[str], meaning: Found, document: Document) -> Reference | None:
+def _with_tables(names: list[str], cell: Fact, document: AnyDocument) -> list[str]:
+    """In a report, a cell outside the primary statements always names its table, so that the user sees it."""
+    if not isinstance(document, Report):
+        return names
+    prefixed = [f"{table}: {name}" for table in names_of(document.part_of(cell), document) for name in names]
+    return [*names, *prefixed] if cell.table in document.statements else prefixed
+
+
+def _first_meaning(names: Iterable[str], meaning: Found, document: AnyDocument) -> Reference | None:
     for name in names:
         # A name with control characters would be shown escaped, and could not be copied.
         if name.isprintable() and len(name) <= _LONGEST_NAME:
@@ -56,22 +66,25 @@ def _first_meaning(names: Iterable[str], meaning: Found, document: Document) -> 
     return None
 
 
-def _row_names(cell: Fact, document: Document) -> list[str]:
+def _row_names(cell: Fact, document: AnyDocument) -> list[str]:
     assert cell.row
     if not cell.row.label:
         return []
     names = [cell.row.label, qualified_label(cell.row)]
-    return list(dict.fromkeys(reversed(names) if labels_of(document).is_repeated(cell.row) else names))
+    return list(dict.fromkeys(reversed(names) if labels_of(document.part_of(cell)).is_repeated(cell.row) else names))
 
 
 def _column_names(cell: Fact) -> list[str]:
-    """A year alone names a column whose header is no more than a date; "Budget 2024" keeps its word."""
+    """A year alone names a column that is no more than that year or its end; "Budget 2024" keeps its word."""
     innermost = [header.text for header in cell.header_path[-1:] if header.text in cell.column_label]
-    year = [str(year) for year in years(cell.column_label)[-1:] if not cell.measure]
+    is_plain_year = not cell.measure and not (cell.dates and 0 < cell.dates.months < 12)
+    year = [str(year) for year in years(cell.column_label)[-1:] if is_plain_year]
+    if cell.dates and 0 < cell.dates.months < 12 and all(map(is_year, innermost)):
+        innermost = []
     return list(dict.fromkeys(filter(None, [*year, *innermost, cell.column_label])))
 
 
-def _group_names(first: Fact, last: Fact, document: Document) -> Iterator[str]:
+def _group_names(first: Fact, last: Fact, document: AnyDocument) -> Iterator[str]:
     rows, columns = _row_names(first, document), _column_names(first)
     if first.row_index == last.row_index:
         ranges = [f"{start}{RANGE}{end}" for start, end in zip(columns, _column_names(last), strict=False)]

@@ -1,11 +1,11 @@
 """Where the words of a quotation stand in a document."""
 
-from ..document.documents import Document, per_document
+from ..document.reports import AnyDocument, Report, per_document
 from ..language.expressions import Quotation, Span
 from ..language.programs import ProgramError
 
 
-def locate(quotation: Quotation, document: Document) -> Span:
+def locate(quotation: Quotation, document: AnyDocument) -> Span:
     """At its stated place, or else the first cell that it fills, or the first place where it occurs."""
     sources, text = _sources(document), quotation.text
     if quotation.place:
@@ -22,7 +22,7 @@ def locate(quotation: Quotation, document: Document) -> Span:
     return Span(source, start, start + len(text), text)
 
 
-def quote(span: Span, document: Document) -> Quotation:
+def quote(span: Span, document: AnyDocument) -> Quotation:
     """With its place only where it is needed."""
     if locate(plain := Quotation(span.text), document) == span:
         return plain
@@ -30,8 +30,11 @@ def quote(span: Span, document: Document) -> Quotation:
 
 
 @per_document
-def _sources(document: Document) -> dict[str, str]:
+def _sources(document: AnyDocument) -> dict[str, str]:
     """The text of each cell and paragraph, by its id."""
-    cells = (*document.table.notes, *(cell for row in document.table.rows for cell in row.cells_with_headings))
-    paragraphs = {f"p{index}": paragraph for index, paragraph in enumerate(document.paragraphs)}
-    return {cell.id: cell.text for cell in cells if cell.text} | paragraphs
+    sources: dict[str, str] = {}
+    for part in document.parts:
+        prefix = f"t{part.number}" if isinstance(document, Report) else ""
+        cells = (*part.table.notes, *(cell for row in part.table.rows for cell in row.cells_with_headings))
+        sources |= {prefix + cell.id: cell.text for cell in cells if cell.text}
+    return sources | {f"p{index}": paragraph for index, paragraph in enumerate(document.paragraphs)}

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from decimal import Decimal
 
+from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.reports import Report
 from ..language.expressions import Node, Op, call, substitute
 from ..relations.flow import flow_of
 from ..relations.relation import Relation, plus
+from ..relations.repeats import repeats_of
 from .arithmetic import evaluate
 from .world import AppliedChange, World, checked_value, reported_operand
 
@@ -15,20 +18,88 @@ _MOST_PARTS_WRITTEN = 12
 
 
 def recompute(world: World) -> None:
-    """An assumed or held value wins over a recomputed one."""
+    """An assumed or held value wins over a recomputed one.
+
+    Each table is recomputed once and hands its moved figures on to their repeats. Details go up to the primary
+    statements, the statements follow each other, and the other tables follow them; so nothing runs in a circle.
+    """
     world.recomputed.clear()
     world.undefined.clear()
-    for fact in flow_of(world.document).downstream(world.assumed):
-        try:
-            if (working := _working(world, fact)) is not None:
-                world.recomputed[fact] = AppliedChange(fact, checked_value(working), working, "recomputed")
-        except ZeroDivisionError as error:
-            world.undefined[fact] = str(error)
+    document = world.document
+    statements = list(document.statements) if isinstance(document, Report) else []
+    passing = _Passing(world, statements)
+    for fact in world.assumed:
+        passing.hand_on(fact, settles=True)
+    # The list grows as it is walked.
+    for part in passing.details:
+        for fact in passing.recompute(part):
+            passing.hand_on(fact, settles=False)
+    for part in (part for number in statements for part in document.parts if part.number == number):
+        for fact in passing.recompute(part):
+            passing.hand_on(fact, settles=True)
+    for part in list(passing.stale):
+        passing.recompute(part)
+
+
+class _Passing:
+    """
+    Attributes:
+        details: The tables outside the statements with a change that no statement shows.
+        stale: For each table, the cells that have moved since it was last recomputed.
+    """
+
+    def __init__(self, world: World, statements: list[int]) -> None:
+        self._world, self._statements = world, statements
+        self._settled = set(world.assumed)
+        self.details: list[Document] = []
+        self.stale: dict[Document, list[Fact]] = {}
+        for fact in world.assumed:
+            self._mark(fact)
+
+    def hand_on(self, fact: Fact, settles: bool) -> None:
+        """Unless it `settles` the figure, a table that has its own formula for a repeat may still work it out anew."""
+        world, repeats = self._world, repeats_of(self._world.document).of(fact)
+        receivers = [repeat for repeat in repeats if repeat.result not in self._settled]
+        for repeat in receivers if world.value(fact) != fact.value else ():
+            self._set(repeat.result, _written(world, repeat))
+            self._mark(repeat.result)
+        places = [fact, *(repeat.result for repeat in repeats)]
+        if settles:
+            self._settled.update(places)
+        if not any(place.table in self._statements for place in places):
+            parts = dict.fromkeys(world.document.part_of(place) for place in places if place.row)
+            self.details += [part for part in parts if part not in self.details]
+
+    def recompute(self, part: Document) -> list[Fact]:
+        """The cells that the table's own relations move."""
+        if part not in self.stale:
+            return []
+        moved, flow = [], flow_of(part)
+        for fact in flow.in_order(self.stale.pop(part)):
+            if fact in self._settled or fact not in flow.relations:
+                continue
+            try:
+                if (working := _working(self._world, fact)) is not None:
+                    self._set(fact, working)
+                    moved.append(fact)
+            except ZeroDivisionError as error:
+                self._world.undefined[fact] = str(error)
+        return moved
+
+    def _mark(self, fact: Fact) -> None:
+        if fact.row:
+            self.stale.setdefault(self._world.document.part_of(fact), []).append(fact)
+
+    def _set(self, fact: Fact, working: Node) -> None:
+        change = AppliedChange(fact, checked_value(working), working, "recomputed")
+        # Put last, so that each change comes after those that it was worked out from.
+        self._world.recomputed.pop(fact, None)
+        self._world.recomputed[fact] = change
 
 
 def _working(world: World, fact: Fact) -> Node | None:
     """None if the cell stays as reported."""
-    relations = flow_of(world.document).relations[fact]
+    relations = flow_of(world.document.part_of(fact)).relations[fact]
     moved = [r for r in relations if any(world.value(o) != o.value or o in world.undefined for o in r.operands)]
     sums, scaled = [r for r in relations if r.form == "sum"], [r for r in moved if r.form != "sum"]
     # A total of products is their sum, whatever the totals of their factors come to.
@@ -54,7 +125,7 @@ def _shift(relation: Relation, value_of: Callable[[Fact], Decimal]) -> Decimal:
 
 
 def _without_column_shift(world: World, fact: Fact) -> Decimal:
-    relations = flow_of(world.document).relations.get(fact, ())
+    relations = flow_of(world.document.part_of(fact)).relations.get(fact, ())
     return world.value(fact) - sum(_shift(r, world.value) for r in relations if r.form == "sum" and not r.across)
 
 

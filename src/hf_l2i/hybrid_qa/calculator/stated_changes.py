@@ -6,15 +6,16 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from ..document.documents import Document
 from ..document.facts import Fact
 from ..document.quantities import MULTIPLIERS, parse_cell
+from ..document.reports import AnyDocument, Report, fact_with_id
 from ..document.sources import Source
 from ..document.words import years
 from ..language.expressions import Op
-from ..language.programs import Change
+from ..language.programs import Change, ProgramError
 from ..relations.peers import row_of
 from .conversions import FAR_LARGER, exactly
+from .references import candidates, look_up
 
 _KEYS = ("row", "column", "id", "new")
 _LARGEST = Decimal("1e21")
@@ -38,9 +39,11 @@ def read_changes(given: Any, source: Source) -> tuple[Change, ...]:
     return tuple(changes.values())
 
 
-def _fact(change: Mapping[str, Any], document: Document) -> Fact:
+def _fact(change: Mapping[str, Any], document: AnyDocument) -> Fact:
+    if isinstance(document, Report) and "id" not in change:
+        return _in_report(", ".join(str(change[key]) for key in ("row", "column") if change.get(key)), document)
     found = list(document.cells)
-    if "id" in change and not (found := [fact for fact in document.facts if fact.id == change["id"]]):
+    if "id" in change and not (found := list(filter(None, [fact_with_id(document, str(change["id"]))]))):
         raise ValueError(f"The document has no number with the id {change['id']!r}.")
     if (row := change.get("row")) is not None:
         found = _named(found, "row", row, [(fact.row_label, f"{fact.section} {fact.row_label}") for fact in found])
@@ -50,6 +53,16 @@ def _fact(change: Mapping[str, Any], document: Document) -> Fact:
         options = ", ".join(f"{fact.id} for {fact.name}" for fact in found[:4])
         raise ValueError(f"A change matches {len(found)} cells; give its column, or an id such as {options}.")
     return found[0]
+
+
+def _in_report(reference: str, report: Report) -> Fact:
+    try:
+        facts = look_up(reference, report).facts
+    except ProgramError as error:
+        raise ValueError(f"A change names [{reference}], but {error}.") from None
+    if len(facts) > 1:
+        raise ValueError(f"A change matches {len(facts)} cells: {candidates(facts, report)}.")
+    return facts[0]
 
 
 def _column_names(fact: Fact) -> tuple[str, ...]:
@@ -71,11 +84,11 @@ def _folded(name: str) -> str:
     return " ".join(name.replace(":", " ").casefold().split())
 
 
-def _check_unit(new: Any, fact: Fact, document: Document) -> None:
+def _check_unit(new: Any, fact: Fact, document: AnyDocument) -> None:
     """In a table of thousands, "$1,200,000" could be meant in either unit."""
     quantity = parse_cell(new) if isinstance(new, str) else None
     if quantity and quantity.currency and not quantity.scale and fact.scale not in ("", "percent"):
-        typical = max(abs(other.value) for other in (row_of(fact, document) if fact.row else [fact]))
+        typical = max(abs(other.value) for other in (row_of(fact, document.part_of(fact)) if fact.row else [fact]))
         if abs(quantity.value) > FAR_LARGER * typical > 0:
             raise ValueError(
                 f'{fact.name} is in {fact.scale}s, so "{new}" is ambiguous; give a scale, as in "$1.2m", or the '

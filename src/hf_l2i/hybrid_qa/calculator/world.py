@@ -5,8 +5,8 @@ from decimal import Decimal
 from itertools import islice
 from typing import Literal
 
-from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.reports import AnyDocument
 from ..language.expressions import Node, Number, Operand, constant, walk
 from ..language.programs import ProgramError
 from .arithmetic import evaluate, in_numbers
@@ -34,7 +34,7 @@ class AppliedChange:
 
 @dataclass
 class World:
-    document: Document
+    document: AnyDocument
     # Facts that the program sets or holds, and those that follow from them.
     assumed: dict[Fact, AppliedChange] = field(default_factory=dict)
     recomputed: dict[Fact, AppliedChange] = field(default_factory=dict)
@@ -71,7 +71,9 @@ class World:
 
 
 def name_in_working(fact: Fact) -> str:
-    return fact.place if fact.row else f"{fact.text} in the text"
+    if not fact.row:
+        return f"{fact.text} in the text"
+    return f"Table {fact.table}: {fact.place}" if fact.table else fact.place
 
 
 def reported_operand(fact: Fact) -> Operand:

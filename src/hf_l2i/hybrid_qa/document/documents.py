@@ -2,19 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cached_property, wraps
-from typing import TypeVar
-from weakref import WeakKeyDictionary
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 from .abbreviations import Vocabulary
 from .cells import RawTable, text_cell
 from .facts import Fact, table_facts
-from .prose import read_sentences
+from .prose import Sentence, read_sentences
 from .quantities import stated_scale
-from .tables import read_structure
-
-_Derived = TypeVar("_Derived")
+from .tables import Table, read_structure
 
 # A unit note is in parentheses, or says "in millions" of nothing but money or shares.
 _UNIT_NOTE = re.compile(
@@ -25,25 +22,50 @@ _UNIT_NOTE = re.compile(
 
 
 class Document:
-    """The facts of a table and its paragraphs. The table is taken as it is; `read_source` tidies it first."""
+    """The facts of a table and its paragraphs. The table is taken as it is; `read_source` tidies it first.
 
-    def __init__(self, grid: RawTable | Sequence[Sequence[str]], paragraphs: Sequence[str] = ()) -> None:
-        self.grid: Sequence[Sequence[str]]
-        if isinstance(grid, RawTable):
-            self.grid, rows = grid.texts(), grid.rows
-        else:
-            self.grid, rows = grid, [list(map(text_cell, row)) for row in grid]
-        self.table = read_structure(rows)
-        self.paragraphs = tuple(paragraphs)
-        self.sentences = read_sentences(paragraphs)
+    Args:
+        in_report: Whether it is one of a `Report`'s tables, whose facts have its number in their ids.
+
+    Attributes:
+        derived: What later stages have worked out from it; see `per_document`.
+    """
+
+    def __init__(
+        self, grid: RawTable | Sequence[Sequence[str]], paragraphs: Sequence[str] = (), in_report: bool = False
+    ) -> None:
+        raw = grid if isinstance(grid, RawTable) else RawTable([list(map(text_cell, row)) for row in grid])
+        self.grid: Sequence[Sequence[str]] = grid.texts() if isinstance(grid, RawTable) else grid
+        self.number, self.title, self.paragraphs = raw.number, raw.title, tuple(paragraphs)
+        table = read_structure(raw.rows)
         notes = (note for paragraph in paragraphs for note in _UNIT_NOTE.findall(paragraph))
-        self.cells = tuple(table_facts(self.table, next(filter(None, map(stated_scale, notes)), "")))
-        self.facts = self.cells + tuple(fact for sentence in self.sentences for fact in sentence.facts)
-        self._by_row: dict[int | None, list[Fact]] = defaultdict(list)
+        scale = next(filter(None, map(stated_scale, notes)), "")
+        cells = table_facts(table, scale, self.number if in_report else 0, self.title)
+        self._hold(table, tuple(cells), read_sentences(paragraphs))
+
+    def _hold(self, table: Table, cells: tuple[Fact, ...], sentences: tuple[Sentence, ...]) -> None:
+        self.table, self.cells, self.sentences = table, cells, sentences
+        self.facts = cells + tuple(fact for sentence in sentences for fact in sentence.facts)
+        self.derived: dict[str, Any] = {}
+        self._by_row: dict[int, list[Fact]] = defaultdict(list)
         self._by_column: dict[int | None, list[Fact]] = defaultdict(list)
-        for fact in self.cells:
-            self._by_row[fact.row_index].append(fact)
+        self._by_paragraph: dict[int, list[Sentence]] = defaultdict(list)
+        for fact in cells:
+            self._by_row[fact.row.index if fact.row else 0].append(fact)
             self._by_column[fact.column].append(fact)
+        for sentence in sentences:
+            self._by_paragraph[sentence.paragraph].append(sentence)
+
+    @property
+    def parts(self) -> tuple["Document"]:
+        """With `part_of` and `sentences_in`, this lets a table stand wherever a `Report` can."""
+        return (self,)
+
+    def part_of(self, cell: Fact) -> "Document":
+        return self
+
+    def sentences_in(self, paragraph: int) -> Sequence[Sentence]:
+        return self._by_paragraph.get(paragraph, ())
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -57,16 +79,3 @@ class Document:
 
     def cells_in_column(self, index: int) -> list[Fact]:
         return self._by_column.get(index, [])
-
-
-def per_document(compute: Callable[[Document], _Derived]) -> Callable[[Document], _Derived]:
-    """Remember what a function derives from a document, for as long as the document lives."""
-    known: WeakKeyDictionary[Document, _Derived] = WeakKeyDictionary()
-
-    @wraps(compute)
-    def remembered(document: Document) -> _Derived:
-        if document not in known:
-            known[document] = compute(document)
-        return known[document]
-
-    return remembered

@@ -22,10 +22,11 @@ class Sentence:
     facts: tuple[Fact, ...]
 
 
-def read_sentences(paragraphs: Sequence[str]) -> tuple[Sentence, ...]:
+def read_sentences(paragraphs: Sequence[str], first: int = 0) -> tuple[Sentence, ...]:
+    """`first` is the index of the first paragraph in its document."""
     return tuple(
         Sentence(index, start, text, tuple(sentence_facts(text, index, start)))
-        for index, paragraph in enumerate(paragraphs)
+        for index, paragraph in enumerate(paragraphs, first)
         for start, text in _pieces(paragraph)
     )
 

@@ -1,5 +1,7 @@
 """Takes a table through the stages, each once: cells, tidying, notation, then a document's structure and facts."""
 
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -11,6 +13,7 @@ from .grids import gather_notes, tidy
 from .inputs import check_paragraphs, check_table
 from .listing import MOST_LISTED
 from .notation import Notation, settle_notation
+from .reports import AnyDocument, Report
 from .shapes import check_area, check_shape
 
 
@@ -18,7 +21,7 @@ from .shapes import check_area, check_shape
 class Source:
     """A document, with what the user should know about how it was read."""
 
-    document: Document
+    document: AnyDocument
     notation: Notation
     warnings: tuple[str, ...]
 
@@ -41,6 +44,34 @@ def read_source(table: Any, text: Any = None, decimal: str | None = None) -> Sou
     checked = check_source(table, text, decimal)
     document = Document(checked.table, checked.paragraphs)
     return Source(document, checked.notation, (*checked.warnings, *reading_doubts(checked.table, document)))
+
+
+def read_report(
+    tables: Iterable[RawTable],
+    read_prose: Callable[[], Sequence[str]],
+    text: Any = None,
+    decimal: str | None = None,
+    unread: Sequence[str] = (),
+) -> Source:
+    """All of a file's tables. One that cannot be read is left out with a warning, which `unread` has for others."""
+    given, parts, doubts, errors = check_paragraphs(text), [], {}, list(unread)
+    notations: Counter[Notation] = Counter()
+    for table in tables:
+        try:
+            checked = check_source(table, None, decimal)
+        except ValueError as error:
+            errors.append(f"Table {table.number} was left out. {error}")
+            continue
+        if (part := Document(checked.table, in_report=True)).cells:
+            parts.append(part)
+            doubts[part.number] = [*checked.warnings, *reading_doubts(checked.table, part)]
+            notations[checked.notation] += 1
+    if not parts:
+        raise ValueError(errors[0] if errors else "The file has no table with numbers.")
+    notation = notations.most_common(1)[0][0]
+    rewritten = list(map(notation.rewrite, given))
+    report = Report(parts, lambda: [*(paragraph for paragraph, _ in rewritten), *read_prose()], doubts)
+    return Source(report, notation, (*errors[:MOST_LISTED], *[w for _, own in rewritten for w in own][:MOST_LISTED]))
 
 
 def check_source(table: Any, text: Any, decimal: str | None = None) -> CheckedSource:

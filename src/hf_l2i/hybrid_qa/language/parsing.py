@@ -51,7 +51,7 @@ def explain(error: ProgramError, text: str) -> str:
     if not (rest := " ".join(text[error.offset : error.offset + 4 * _EXCERPT].split())):
         return f"At the end of the program: {message}."
     excerpt = rest if len(rest) <= _EXCERPT else f"{rest[:_EXCERPT]}..."
-    return f"At character {error.offset + 1} of the program ({excerpt}): {message}."
+    return f"At character {error.offset + 1} of the program, `{excerpt}`: {message}."
 
 
 class _Parser:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
-from ..document.documents import Document, per_document
+from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.reports import per_document
 from .lines import tables_of_lines
 from .pairs import find_pairs
 from .relation import Relation
@@ -39,7 +40,11 @@ class Flow:
     def downstream(self, facts: Iterable[Fact]) -> list[Fact]:
         """The cells that depend on any of these, each after those that it depends on."""
         sources = dict.fromkeys(facts)
-        return [fact for fact in _in_order(sources, lambda fact: self._users.get(fact, ())) if fact not in sources]
+        return [fact for fact in self.in_order(sources) if fact not in sources]
+
+    def in_order(self, facts: Iterable[Fact]) -> list[Fact]:
+        """As `downstream`, with these facts in their places among the others."""
+        return _in_order(facts, lambda fact: self._users.get(fact, ()))
 
     def upstream(self, facts: Iterable[Fact], fixed: Container[Fact] = ()) -> set[Fact]:
         """The cells that any of these depends on. A `fixed` cell depends on none."""
