@@ -65,18 +65,14 @@ def _step(change: Mapping[str, Any]) -> str:
 
 
 def _reference(item: Mapping[str, Any]) -> str:
-    """As a named formula has it."""
-    name = ", ".join(filter(None, (item["row"], item["column"]))) or item["text"]
-    if item["source"] == "text":
-        name += " in the text"
-    return print_expression(Reference(f"Table {item['table']}: {name}" if "table" in item else name))
+    return print_expression(Reference(item["name"]))
 
 
 def _changes(result: Mapping[str, Any]) -> list[tuple[str, str]]:
     read, changes = {item["id"] for item in result["evidence"]}, result["changes"]
     # In a report, repeats in the other tables and in the prose are only counted.
     tables = {table["number"] for table in result["tables"]}
-    near = [c for c in changes if not tables or c.get("table") in tables or c["cause"] == "assumed" or c["id"] in read]
+    near = [c for c in changes if not tables or c["table"] in tables or c["cause"] == "assumed" or c["id"] in read]
     shown = [c for index, c in enumerate(near) if index < _CHANGES_SHOWN or c["id"] in read][: 2 * _CHANGES_SHOWN]
     return [*map(_change, shown), *_more("Follows", len(changes) - len(shown))]
 
@@ -109,7 +105,7 @@ def _answer(answer: float | list[str], scale: str) -> str:
 def _place(item: Mapping[str, Any]) -> str:
     if item["source"] != "table":
         return f'"{item["text"]}" in the {item["source"]}'
-    return ", ".join(filter(None, (item["row"] or "(unlabelled row)", item["column"])))
+    return item["name"] if item["row"] else f"(unlabelled row), {item['name']}"
 
 
 def _cut(formula: str) -> str:

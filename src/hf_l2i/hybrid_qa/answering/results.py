@@ -6,7 +6,7 @@ from typing import Any
 
 from ..calculator.arithmetic import formula, named_formula
 from ..calculator.executor import Outcome, baseline_of
-from ..calculator.naming import program_text
+from ..calculator.naming import program_text, shown_name
 from ..calculator.world import AppliedChange
 from ..document.facts import Fact
 from ..document.reports import AnyDocument, Report
@@ -69,8 +69,8 @@ def answered(
         "baseline": _answer(baseline) if baseline else None,
         "formula": outcome.formula,
         "named_formula": outcome.named_formula,
-        "changes": [_change(change) for change in outcome.changes],
-        "evidence": [_evidence(item) for item in outcome.evidence],
+        "changes": [_change(change, document) for change in outcome.changes],
+        "evidence": [_evidence(item, document) for item in outcome.evidence],
         "warnings": [*warnings, *doubts, *outcome.warnings, *consequences, *gaps_in_groups(program, document)],
         "program": program_text(program, document),
         "tables": [{"number": part.number, "title": part.title} for part in tables],
@@ -81,21 +81,22 @@ def _answer(outcome: Outcome) -> float | list[str]:
     return float(outcome.answer) if isinstance(outcome.answer, Decimal) else list(outcome.answer)
 
 
-def _place(fact: Fact) -> dict[str, Any]:
+def _place(fact: Fact, document: AnyDocument) -> dict[str, Any]:
     row, column = (fact.row_label, fact.column_label) if fact.row else (None, None)
-    table = {"table": fact.table} if fact.table else {}
-    return {"id": fact.id, "source": fact.source, "row": row, "column": column, "text": fact.text} | table
+    name = fact.text if fact.source == "question" else shown_name(fact, document)
+    more = {"name": name, "table": fact.table or None}
+    return {"id": fact.id, "source": fact.source, "row": row, "column": column, "text": fact.text} | more
 
 
-def _change(change: AppliedChange) -> dict[str, Any]:
+def _change(change: AppliedChange, document: AnyDocument) -> dict[str, Any]:
     values = {"old": float(change.fact.value), "new": float(change.new), "scale": change.fact.scale}
     working = {"formula": formula(change.working), "named_formula": named_formula(change.working)}
-    return _place(change.fact) | values | {"cause": change.cause} | working
+    return _place(change.fact, document) | values | {"cause": change.cause} | working
 
 
-def _evidence(item: Fact | Span) -> dict[str, Any]:
+def _evidence(item: Fact | Span, document: AnyDocument) -> dict[str, Any]:
     if isinstance(item, Fact):
-        return _place(item) | {"value": float(item.value)}
+        return _place(item, document) | {"value": float(item.value)}
     in_text = item.source.startswith("p")
     place = {"id": f"{item.source}:{item.start}" if in_text else item.source, "source": "text" if in_text else "table"}
-    return place | {"row": None, "column": None, "text": item.text, "value": None}
+    return place | {"row": None, "column": None, "text": item.text, "name": item.text, "table": None, "value": None}

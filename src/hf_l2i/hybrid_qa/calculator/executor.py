@@ -69,7 +69,7 @@ def _number(program: Program, world: World) -> Outcome:
     working, scale = _in_unit(working, program, expander)
     value = checked_value(working)
     inputs = [item.value for item in expander.read if not isinstance(item, Span)]
-    inputs += [c.new.normalize() for c in world.changes if isinstance(in_numbers(c.working), Number)]
+    inputs += [c.new.normalize() for c in world.assumed.values() if isinstance(in_numbers(c.working), Number)]
     return Outcome(
         rounded(value, inputs), scale, world.changes, _evidence(expander), tuple(world.warnings), value, working
     )

@@ -13,7 +13,7 @@ from .comparisons import distinct_labels
 from .conversions import Amount, is_cell, leading_amount, unit_factor
 from .dimensions import Dimension, dimension, is_percentage, unit_power
 from .rounding import rounded
-from .world import World, reported_operand
+from .world import World
 
 TEXTUAL = (Op.LARGEST, Op.SMALLEST, Op.ABOVE, Op.BELOW, Op.SPANS)
 
@@ -187,7 +187,7 @@ class Expander:
         self.read[amount] = None
         if isinstance(amount, Number):
             return constant(amount.value)
-        return reported_operand(amount) if self.as_reported else self.world.operand(amount)
+        return self.world.reported(amount) if self.as_reported else self.world.operand(amount)
 
 
 def _magnitude(working: Node) -> Node:

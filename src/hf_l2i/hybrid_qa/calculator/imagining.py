@@ -10,7 +10,7 @@ from .dimensions import Dimension, dimension, is_growth, is_percentage
 from .expanding import Expander, members
 from .ordering import facts_read, in_order
 from .recomputing import recompute
-from .world import AppliedChange, World, checked_value, reported_operand
+from .world import AppliedChange, World, checked_value
 
 _ARITHMETIC = {Op.ADD: Op.SUM, Op.MINUS: Op.DIFFERENCE, Op.MULTIPLY: Op.TIMES, Op.DIVISION: Op.RATIO}
 
@@ -40,7 +40,7 @@ def _targets(change: Change) -> list[Fact]:
 
 def _working(world: World, change: Change, target: Fact) -> Node:
     """The paper's f(T, P). The first change to a fact starts from its reported value, even if it is a total."""
-    current = world.operand(target) if target in world.assumed else reported_operand(target)
+    current = world.operand(target) if target in world.assumed else world.reported(target)
     premise = change.premise
     if premise is None:
         return current

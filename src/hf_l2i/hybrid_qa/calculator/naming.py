@@ -33,6 +33,18 @@ def reference_to(fact: Fact, document: AnyDocument) -> Reference:
     return _first_meaning(names, Found([fact]), document) or Reference(fact.id)
 
 
+def shown_name(fact: Fact, document: AnyDocument) -> str:
+    """A fact's name in a working. Unlike a reference it is never an id, so it may not be unique."""
+    if not fact.row:
+        return f"{fact.text} in the text"
+    row = next(iter(_row_names(fact, document)), "")
+    if not isinstance(document, Report):
+        return ", ".join(filter(None, (row, fact.column_label))) or fact.text
+    place = ", ".join(filter(None, [row, *_column_names(fact)[:1]]))
+    is_income = document.statements.get(fact.table) == "income"
+    return place if is_income else f"{names_of(document.part_of(fact), document)[0]}: {place}"
+
+
 def _named(node: Node, document: AnyDocument) -> Node:
     if isinstance(node, Fact):
         return reference_to(node, document)

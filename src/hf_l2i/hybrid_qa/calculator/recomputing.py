@@ -11,7 +11,7 @@ from ..relations.flow import flow_of
 from ..relations.relation import Relation, plus
 from ..relations.repeats import repeats_of
 from .arithmetic import evaluate
-from .world import AppliedChange, World, checked_value, reported_operand
+from .world import AppliedChange, World, checked_value
 
 # A total with more parts is written as its reported value plus what moved.
 _MOST_PARTS_WRITTEN = 12
@@ -133,8 +133,8 @@ def _written(world: World, relation: Relation) -> Node:
     if len(relation.operands) <= _MOST_PARTS_WRITTEN or not relation.only_adds or _mixes_units(relation):
         return substitute(relation.formula, {part: world.operand(part, brief=True) for part in relation.operands})
     moved = (part for part in relation.operands if world.change_to(part) or part in world.undefined)
-    shifts = [call(Op.DIFFERENCE, world.operand(part, brief=True), reported_operand(part)) for part in moved]
-    return call(Op.SUM, reported_operand(relation.result), *shifts)
+    shifts = [call(Op.DIFFERENCE, world.operand(part, brief=True), world.reported(part)) for part in moved]
+    return call(Op.SUM, world.reported(relation.result), *shifts)
 
 
 def _mixes_units(relation: Relation) -> bool:

@@ -10,6 +10,7 @@ from ..document.reports import AnyDocument
 from ..language.expressions import Node, Number, Operand, constant, walk
 from ..language.programs import ProgramError
 from .arithmetic import evaluate, in_numbers
+from .naming import shown_name
 
 # Arithmetic with more nodes is carried on as its value, so that a chain of changes cannot make a formula explode.
 _LONGEST_CARRIED = 100
@@ -67,17 +68,10 @@ class World:
             raise ZeroDivisionError(self.undefined[fact])
         change = self.change_to(fact)
         arithmetic = _carried(change, brief or change.cause == "recomputed") if change else in_numbers(fact)
-        return Operand(name_in_working(fact), self.value(fact), arithmetic, fact)
+        return Operand(shown_name(fact, self.document), self.value(fact), arithmetic, fact)
 
-
-def name_in_working(fact: Fact) -> str:
-    if not fact.row:
-        return f"{fact.text} in the text"
-    return f"Table {fact.table}: {fact.place}" if fact.table else fact.place
-
-
-def reported_operand(fact: Fact) -> Operand:
-    return Operand(f"{name_in_working(fact)}, as reported", fact.value, in_numbers(fact), fact)
+    def reported(self, fact: Fact) -> Operand:
+        return Operand(f"{shown_name(fact, self.document)}, as reported", fact.value, in_numbers(fact), fact)
 
 
 def checked_value(working: Node) -> Decimal:
