@@ -3,11 +3,27 @@ import re
 import pytest
 from samples import ROOT
 
+import hf_l2i
+from hf_l2i.hybrid_qa.answering.display import working
+
 SNIPPETS = [
     pytest.param(snippet, id=f"{page.parent.name}/{page.name}")
     for page in sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("src/**/*.md")])
     for snippet in re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 ]
+
+# In a block marked "l2i FILE", each line is a program, an arrow, and the answer as it is shown.
+PROGRAMS = [
+    pytest.param(file, *map(str.strip, line.rsplit("->", 1)), id=line.rsplit("->", 1)[0].strip())
+    for page in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    for file, block in re.findall(r"```l2i (\S+)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    for line in block.splitlines()
+]
+
+
+@pytest.mark.parametrize(("file", "program", "shown"), PROGRAMS)
+def test_a_program_gives_the_answer_beside_it(file, program, shown):
+    assert working(hf_l2i.calculate(hf_l2i.read_document(ROOT / file), program))[0] == ("Answer", shown)
 
 
 @pytest.mark.parametrize("snippet", SNIPPETS)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from hf_l2i.hybrid_qa.answering.display import printable
+from hf_l2i.hybrid_qa.calculator.labels import column_label
 from hf_l2i.hybrid_qa.calculator.naming import reference_to
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import Fact
@@ -91,9 +92,9 @@ def _shown(details: dict[str, Any], document: Document) -> str:
         cells = document.cells_in_row(row.index)
         if row.headers is not headers:
             headers = row.headers
-            depth = max(len(headers[column]) for column in columns)
-            paths = [[""] * (depth - len(headers[c])) + [cell.text for cell in headers[c]] for c in columns]
-            rows += [["", *line, ""] for line in zip(*paths, strict=True)]
+            paths = [[cell.text for cell in headers[c] if cell.text in column_label(headers[c])] for c in columns]
+            padded = [[""] * (max(map(len, paths)) - len(path)) + path for path in paths]
+            rows += [["", *line, ""] for line in zip(*padded, strict=True)]
         if cells[0].section != section and (section := cells[0].section):
             rows.append([_cut(section, _LONGEST_LABEL), *[""] * (len(columns) + 1)])
         units = dict.fromkeys(" ".join(filter(None, (cell.kind, cell.scale))) for cell in cells)
