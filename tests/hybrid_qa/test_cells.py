@@ -40,7 +40,7 @@ def test_a_settled_cell_shows_its_quantity(before, digits, after, decimal):
 def test_a_cell_in_the_wrong_notation_keeps_its_text_but_no_quantity():
     grid, _ = settle_notation([list(map(text_cell, ["Rent", "12.5", "1.234,5"]))], "comma")
     _, wrong, right = grid[0]
-    assert (wrong.text, wrong.quantity, wrong.wrong_notation) == ("12.5", None, True)
+    assert (wrong.text, wrong.quantity, wrong.shown) == ("12.5", None, "12.5 ?")
     assert (right.text, right.quantity.value) == ("1,234.5", Decimal("1234.5"))
 
 

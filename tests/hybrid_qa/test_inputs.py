@@ -6,7 +6,9 @@ from hf_l2i.hybrid_qa.document.sources import read_source
 @pytest.mark.parametrize(
     ("rows", "warning"),
     [
-        (["Item|2024", "Sales|1.2E+06", "Tax|5"], '"1.2E+06" (row 2)'),
+        (["Item|2024", "Sales|about 12", "Tax|5"], '"about 12" (row 2)'),
+        (["Item|2024", "Tax|5,5", "Fees|7,25", "Sales|12.5m"], '"12.5m" (row 4)'),
+        (["Item|2024", "Tax|5,5", "Fees|7,25", "Cover|12.5x"], '"12.5x" (row 4)'),
         (["Item|2024", "Tax|5", "Sales|#REF!"], '"#REF!" (row 3)'),
         (["Item|2024", "Tax|5,5", "Fees|7,25", "Sales|12.5"], '"12.5" (row 4)'),
         (["2023|2024", "90|100"], "first column has no labels"),

@@ -217,9 +217,9 @@ def test_a_table_without_numbers_gives_no_number(qa, table):
 
 
 def test_a_number_that_cannot_be_read_gives_no_number(qa):
-    result = qa(table=TABLE, question=CHANGE.replace("$1.3 million", "two hundred thousand"))
+    result = qa(table=TABLE, question=CHANGE.replace("$1.3 million", "1.5 trillion"))
     assert result["answer"] is None
-    assert '"two hundred" could not be read' in result["warnings"][0]
+    assert '"1.5 trillion" could not be read' in result["warnings"][0]
 
 
 def test_division_by_zero_gives_no_number(qa):

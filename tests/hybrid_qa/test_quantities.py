@@ -71,6 +71,7 @@ def test_does_not_guess_at_a_cell(text):
         ("minus $5 B or a 2-million rise", [("minus $5 B", "-5", "billion"), ("2-million", "2", "million")]),
         ("three times", [("three", "3", "")]),
         ("to ₹12 lakhs", [("₹12 lakhs", "12", "lakh")]),
+        ("to ₹500 Cr", [("₹500 Cr", "500", "crore")]),
         ("5 months", [("5", "5", "")]),
     ],
 )
@@ -98,8 +99,33 @@ def test_reads_a_unit_note(text, scale):
 
 
 @pytest.mark.parametrize(
-    "text", ["12,5", "1,20,000", "two hundred", "1.5 trillion", "twenty-five", "half a million", "1e6"]
+    ("text", "expected"),
+    [
+        ("Twenty-five percent", "25 percent"),
+        ("ninety", "90"),
+        ("a hundred and five", "105"),
+        ("15 hundred", "1500"),
+        ("two hundred and fifty thousand", "250 thousand"),
+        ("two thousand five hundred", "2500"),
+        ("one million two hundred thousand", "1200 thousand"),
+        ("three million forty-one thousand and six", "3041006"),
+        ("a million", "1 million"),
+        ("half a million", "0.5 million"),
+        ("three quarters of a million", "0.75 million"),
+        ("two and a half million", "2.5 million"),
+        ("one point two five billion", "1.25 billion"),
+        ("between one hundred and two hundred", "100, 200"),
+        ("one thousand and two thousand", "1 thousand, 2 thousand"),
+        ("a tenant for a quarter", ""),
+    ],
 )
+def test_reads_number_words(text, expected):
+    found = (f"{plain(m.quantity.value)} {m.quantity.scale}".strip() for m in find_quantities(f"It was {text}."))
+    assert ", ".join(found) == expected
+    assert unreadable_number(text) is None
+
+
+@pytest.mark.parametrize("text", ["12,5", "1,20,000", "few hundred", "1.5 trillion", "500 cr", "1e6"])
 def test_notices_a_number_that_it_cannot_read(text):
     assert unreadable_number(f"if sales of 1,200.5 on December 31,2019 were {text} instead") == text
 

@@ -1,15 +1,24 @@
 """What a cell holds, and a table of such cells as a reader gives it."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
+from functools import lru_cache
+from operator import itemgetter
+from typing import Literal, NamedTuple
 
-from .quantities import Quantity, is_year, parse_cell, plain, quantity_from_parts
+from .quantities import MONTH, Quantity, parse_cell, plain, quantity_from_parts
 from .tags import Tag
 
 _AMOUNT_LIKE = re.compile(r"\W{0,4}(?:[A-Z]{3} )?\d[\d\s.,'’]{0,60}\W{0,4}(?:[A-Z]{3}|kr)?")
-_DATE, _UNIT = re.compile(r"\d\d?\.\d\d?\.\d{2,4}"), re.compile(r"\W*000\W*")
+# Later years are taken for amounts, unless `with_period_headers` finds them in a header.
+_MARKED_YEAR = re.compile(r"[ *]*(?:19[89]\d|20[0-4]\d)[ *]*(?:\(.*)?", re.DOTALL)
+_DATE = rf"\d\d?\.\d\d?\.(?:\d{{2,4}})?|\d{{4}}\.\d\d?\.\d\d?\.?|{MONTH} \d.*|.*\d ?{MONTH}"
+_NO_AMOUNT = re.compile(rf"{_MARKED_YEAR.pattern}|{_DATE}|\W*000\W*", re.DOTALL | re.IGNORECASE)
+_TEXT, _IS_AMOUNT = itemgetter(0), itemgetter(2)
+
+NOT_IN_NOTATION = "they are not numbers in the table's notation"
 
 
 class CellValue(NamedTuple):
@@ -19,20 +28,24 @@ class CellValue(NamedTuple):
         quantity: Read with a decimal point, until the table's notation is settled.
         is_amount: Whether it looks like a figure in any notation. A year, a date and a unit such as "$000" do not.
         given_as_number: Whether it came as a number rather than as text, so that its notation is not in doubt.
-        wrong_notation: Whether it has no quantity because it is written in another notation than its table.
+        doubt: Why it has no quantity though it is written like a number, as a clause for a warning.
+        role: What its digits are, if tidying has found that they are no amount.
+        starts_table: Whether its row is the first of another table of the same sheet. Only a row's first cell says so.
     """
 
     text: str
     quantity: Quantity | None = None
     is_amount: bool = False
     given_as_number: bool = False
-    wrong_notation: bool = False
+    doubt: str = ""
     tag: Tag | None = None
+    role: Literal["", "period", "code"] = ""
+    starts_table: bool = False
 
     @property
     def shown(self) -> str:
         """The text, with a question mark where it would otherwise pass for a number that was read."""
-        return f"{self.text} ?" if self.wrong_notation else self.text
+        return f"{self.text} ?" if self.doubt else self.text
 
 
 EMPTY = CellValue("")
@@ -59,6 +72,7 @@ class RawTable:
         return [[cell.shown for cell in row] for row in self.rows]
 
 
+@lru_cache(maxsize=8192)
 def text_cell(text: str) -> CellValue:
     """The one place where a cell's text is parsed."""
     return cell_with(text, parse_cell(text)) if text else EMPTY
@@ -66,7 +80,12 @@ def text_cell(text: str) -> CellValue:
 
 def retexted(cell: CellValue, text: str) -> CellValue:
     """The same figure with another text, such as one with its "$". What its file says about it is kept."""
-    return text_cell(text)._replace(given_as_number=cell.given_as_number, tag=cell.tag)
+    parsed = text_cell(text)
+    return CellValue(text, parsed.quantity, parsed.is_amount, cell.given_as_number, tag=cell.tag)
+
+
+def left_out(cell: CellValue, doubt: str = NOT_IN_NOTATION) -> CellValue:
+    return cell._replace(quantity=None, doubt=doubt)
 
 
 def number_cell(value: Decimal, *, currency: str = "", suffix: str = "", grouped: bool = False) -> CellValue:
@@ -79,21 +98,27 @@ def number_cell(value: Decimal, *, currency: str = "", suffix: str = "", grouped
 
 def cell_with(text: str, quantity: Quantity | None, *, given_as_number: bool = False) -> CellValue:
     """A cell whose quantity is already known."""
-    is_amount = bool(quantity or _AMOUNT_LIKE.fullmatch(text)) and not (
-        is_marked_year(text) or _DATE.fullmatch(text) or _UNIT.fullmatch(text)
-    )
+    is_amount = bool(quantity or _AMOUNT_LIKE.fullmatch(text)) and not _NO_AMOUNT.fullmatch(text)
     return CellValue(text, quantity, is_amount, given_as_number)
 
 
 def is_marked_year(text: str) -> bool:
     """Whether it is a year, perhaps with a footnote, as in "2024 (1)"."""
-    return is_year(text.split("(")[0].strip(" *"))
+    return _MARKED_YEAR.fullmatch(text) is not None
 
 
 def has_amounts(row: list[CellValue]) -> bool:
     """Whether a row has an amount after its label."""
-    return any(cell.is_amount for cell in row[1:])
+    return any(map(_IS_AMOUNT, row[1:]))
 
 
-def filled_texts(cells: list[CellValue]) -> list[str]:
-    return [cell.text for cell in cells if cell.text]
+def texts_of(cells: Sequence[CellValue]) -> Iterator[str]:
+    return map(_TEXT, cells)
+
+
+def filled_texts(cells: Sequence[CellValue]) -> list[str]:
+    return list(filter(None, map(_TEXT, cells)))
+
+
+def filled_cells(cells: Sequence[CellValue]) -> list[CellValue]:
+    return list(filter(_TEXT, cells))

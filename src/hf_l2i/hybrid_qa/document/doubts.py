@@ -1,19 +1,20 @@
 """Warnings that a table may have been misread."""
 
 import re
+from collections import defaultdict
 
-from .cells import RawTable
+from .cells import NOT_IN_NOTATION, RawTable
 from .documents import Document
 from .listing import listed
 from .notation import Notation
-from .quantities import stated_scale
+from .quantities import MONTH, stated_scale
 from .words import years
 
 _NUMBER_LIKE = re.compile(
-    r"((?i:about|approx\.?|ca?\.|[~≈<>≤≥])?[ $€£(\-−]*\d[\d .,'’]{0,40}(?:[eE][+-]?\d+)?[ $€£%)\-]{0,4}"
-    r"(?:[A-Z]{3}|(?i:[dc]r\.?))?)(?: \?)?|#[A-Z/0]+[!?]?|-?inf(?:inity)?"
+    r"(?i:about|approx\.?|ca?\.|[~≈<>≤≥])?[ $€£(\-−]*\d[\d .,'’]{0,40}(?:[eE][+-]?\d+)?[ $€£%)\-]{0,4}"
+    r"(?:[A-Z]{3}|(?i:[dc]r\.?|[kmb]|mn|bn))?|#[A-Z/0]+[!?]?|-?inf(?:inity)?"
 )
-_DATE = re.compile(r"\b(?:19|20)\d\d\b")
+_DATE = re.compile(rf"\b(?:19|20)\d\d\b|^\d\d?\.\d\d?\.(?:\d\d)?$|{MONTH}$", re.IGNORECASE)
 
 
 def notation_doubts(table: RawTable, notation: Notation) -> list[str]:
@@ -34,20 +35,14 @@ def reading_doubts(table: RawTable, document: Document) -> list[str]:
     if not any(fact.header_path for fact in document.cells):
         doubts.append("No header was found in the table, so its columns cannot be told apart.")
     # Headers are searched too: a first row that holds no readable number is taken for one.
-    unread = [
-        f'"{number_like}" (row {number})'
-        for number, row in enumerate(table.rows, 1)
-        for cell in row[1:]
-        if cell.text and not cell.quantity and (number_like := _number_like(cell.text))
-    ]
-    if unread:
-        doubts.append(f"These cells were left out, as they are not numbers in the table's notation: {listed(unread)}.")
-    return doubts
+    unread = defaultdict(list)
+    for number, row in enumerate(table.rows, 1):
+        for cell in row[1:]:
+            if cell.text and not (cell.quantity or cell.role) and (cell.doubt or _is_number_like(cell.text)):
+                unread[cell.doubt or NOT_IN_NOTATION].append(f'"{cell.text}" (row {number})')
+    return doubts + [f"These cells were left out, as {why}: {listed(cells)}." for why, cells in unread.items()]
 
 
-def _number_like(text: str) -> str | None:
-    """What seems meant as a number in a cell that has none, or a spreadsheet's error value."""
-    match = _NUMBER_LIKE.fullmatch(" ".join(text.split()))
-    if not match or _DATE.search(text) or stated_scale(text):
-        return None
-    return match[1] or match[0]
+def _is_number_like(text: str) -> bool:
+    """Whether a cell that has no number seems meant as one, or holds a spreadsheet's error value."""
+    return bool(_NUMBER_LIKE.fullmatch(text) and not _DATE.search(text) and not stated_scale(text))

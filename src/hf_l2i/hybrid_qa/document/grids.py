@@ -1,14 +1,19 @@
 """Puts a table as people save it into the shape that is read: labels first, and one column for each figure."""
 
 import re
+from itertools import compress, groupby
 
-from .cells import EMPTY, CellValue, Grid, filled_texts, has_amounts, retexted, text_cell
+from .cells import EMPTY, CellValue, Grid, filled_cells, filled_texts, has_amounts, retexted, text_cell, texts_of
+from .codes import holds_codes, with_codes_marked
 
 _BEFORE, _AFTER = re.compile(r"(?:[A-Z]{1,2})?[$€£¥₹]\s*\(?|\("), re.compile(r"\)\s*%?|%\s*\)?")
+_LONGEST_SIGN = 5
 _NOTE = re.compile(r"(?:notes?|sources?)\s*\d*\s*:|\*|\(\d\) ", re.IGNORECASE)
-_CODES = re.compile(r"|#|no\.?|id|index|line|ref|(?:account|gl)?\s*(?:code|no\.?|number)?|unnamed: 0", re.IGNORECASE)
 _REFERENCE = re.compile(r"(?:\(?\d\d?(?:\.\d\d?)?\)?(?: ?\(?[a-z]\)?)?(?:, ?| ?& ?|$))*")
 _REFERENCES = re.compile(r"notes?(?: no\.?| ref\.?)?", re.IGNORECASE)
+
+# A row's filled cells by their columns, or a column's by their rows. Most places of a filing's tables are empty.
+_Sparse = dict[int, CellValue]
 
 
 def header_length(grid: Grid) -> int:
@@ -16,94 +21,109 @@ def header_length(grid: Grid) -> int:
     return next((index for index, row in enumerate(grid) if has_amounts(row)), len(grid))
 
 
-def gather_notes(grid: Grid) -> Grid:
-    """Export details above the table and notes below it become one cell each, whatever commas they have."""
-    texts = list(map(filled_texts, grid))
-    widest = max(map(len, texts), default=0)
-    start = next((index for index, own in enumerate(texts) if len(own) > 2 or len(own) == widest), 0)
-    gap = max((index for index in range(start) if not texts[index]), default=0)
+def gather_notes(grid: Grid) -> tuple[Grid, int]:
+    """Export details above the table and notes below it become one cell each, whatever commas they have.
+
+    Inputs above the table, such as "Tax rate, 25%", stay as they are. Also gives the row after the last of them, or 0.
+    """
+    start = next((index for index, row in enumerate(grid) if len(filled_texts(row)) > 2), None)
+    if start is None:
+        counts = [len(filled_texts(row)) for row in grid]
+        start = counts.index(max(counts)) if counts else 0
+    gap = max((index for index in range(start) if not filled_texts(grid[index])), default=0)
     last = next((index for index in reversed(range(len(grid))) if has_amounts(grid[index])), len(grid))
-
-    def is_note(index: int, row: list[CellValue]) -> bool:
-        if index < start:
-            return bool(row and row[0].text) and (index < gap or row[0].text.endswith(":"))
-        return index > last and bool(texts[index] and _NOTE.match(texts[index][0]))
-
-    return [[_run_together(row)] if is_note(index, row) else row for index, row in enumerate(grid)]
+    above = [i for i, row in enumerate(grid[:start]) if row and row[0].text and (i < gap or row[0].text.endswith(":"))]
+    below = [i for i in range(max(last + 1, start), len(grid)) if _NOTE.match("".join(filled_texts(grid[i])[:1]))]
+    inputs = [index for index in above if has_amounts(grid[index])]
+    # A lone whole number is a detail of the export, such as its number of rows.
+    if len(inputs) == 1 and filled_texts(grid[inputs[0]])[-1].isdigit():
+        inputs = []
+    end = max(inputs, default=-1) + 1
+    kept = {*inputs, *(index for index in above if index < end and not grid[index][0].text.endswith(":"))}
+    rows = list(grid)
+    for index in (*above, *below):
+        rows[index] = filled_cells(grid[index]) if index in kept else [_run_together(grid[index])]
+    return rows, end
 
 
 def tidy(grid: Grid) -> Grid:
     """Rows keep their places."""
-    width = max(map(len, grid), default=0)
-    padded = [row + [EMPTY] * (width - len(row)) for row in grid]
     if header_length(grid) == len(grid):
-        return padded
-    # A title belongs to no column.
-    titles = {index: row[0] for index, row in enumerate(padded) if row[0].text and not filled_texts(row[1:])}
-    rows = [[EMPTY] * width if index in titles else _joined(row) for index, row in enumerate(padded)]
-    columns = _labels_first(_merged(_transposed(rows), header_length(rows)))
-    tidied = _transposed(columns) or [[EMPTY] for _ in grid]
+        width = max(map(len, grid), default=0)
+        return [row + [EMPTY] * (width - len(row)) for row in grid]
+    titles: _Sparse = {}
+    sparse: dict[int, _Sparse] = {}
+    start = len(grid)
+    for index, row in enumerate(grid):
+        cells = dict(compress(enumerate(row), texts_of(row)))
+        # A title belongs to no column.
+        if len(cells) == 1 and 0 in cells:
+            titles[index] = row[0]
+            continue
+        for column, cell in _joined(cells).items():
+            sparse.setdefault(column, {})[index] = cell
+            if index < start and column and cell.is_amount:
+                start = index
+    merged = _merged([sparse[column] for column in sorted(sparse)], start)
+    columns = _labels_first([[column.get(index, EMPTY) for index in range(len(grid))] for column in merged])
+    tidied = [list(row) for row in zip(*with_codes_marked(columns, start), strict=True)] or [[EMPTY] for _ in grid]
     for index, title in titles.items():
         tidied[index][0] = title
-    return tidied
-
-
-def _transposed(grid: Grid) -> Grid:
-    return [list(line) for line in zip(*grid, strict=True)]
+    return _with_indented_labels(tidied)
 
 
 def _run_together(cells: list[CellValue]) -> CellValue:
-    filled = [cell for cell in cells if cell.text]
+    filled = filled_cells(cells)
     return filled[0] if len(filled) == 1 else text_cell(" ".join(cell.text for cell in filled))
 
 
-def _joined(row: list[CellValue]) -> list[CellValue]:
+def _joined(cells: _Sparse) -> _Sparse:
     """Filings give "$", ")" and "%" cells of their own."""
-    filled = [index for index, cell in enumerate(row) if cell.text]
-    amount = None
-    for before, index in zip([None, *filled], filled, strict=False):
-        cell = row[index]
-        if amount is not None and _AFTER.fullmatch(cell.text):
-            row[amount], row[index] = retexted(row[amount], row[amount].text + cell.text), EMPTY
-            continue
-        signed = before is not None and bool(_BEFORE.fullmatch(row[before].text))
-        amount = index if cell.is_amount or (signed and cell.text.isdigit()) else None
-        if before is not None and signed and amount is not None:
-            row[before], row[index] = EMPTY, retexted(cell, row[before].text + cell.text)
-    return row
+    joined: _Sparse = {}
+    amount = sign = None
+    for column, cell in cells.items():
+        if cell.is_amount or (sign is not None and cell.text.isdigit()):
+            joined[column] = cell if sign is None else retexted(cell, joined.pop(sign).text + cell.text)
+            amount, sign = column, None
+        elif len(cell.text) > _LONGEST_SIGN:
+            joined[column], amount, sign = cell, None, None
+        elif amount is not None and _AFTER.fullmatch(cell.text):
+            joined[amount] = retexted(joined[amount], joined[amount].text + cell.text)
+        else:
+            joined[column], amount, sign = cell, None, column if _BEFORE.fullmatch(cell.text) else None
+    return joined
 
 
-def _merged(columns: Grid, start: int) -> Grid:
+def _merged(columns: list[_Sparse], start: int) -> list[_Sparse]:
     """Neighbouring columns that never disagree are one: spacers, indents and the leavings of `_joined`.
 
     `start` is the first row of the body.
     """
-    merged: Grid = []
-    for column in filter(filled_texts, columns):
+    merged: list[_Sparse] = []
+    for column in columns:
         # A header that stands left of its numbers is no part of the labels.
-        is_header = len(merged) == 1 and not filled_texts(column[start:]) and not _any_amount(merged[0])
-        if merged and not is_header and all(map(_agree, merged[-1], column)):
-            merged[-1] = [a if a.text else b for a, b in zip(merged[-1], column, strict=True)]
+        is_header = len(merged) == 1 and max(column) < start and not any(c.is_amount for c in merged[0].values())
+        if merged and not is_header and _agree(merged[-1], column):
+            merged[-1] = column | merged[-1]
         else:
             merged.append(column)
     return merged
 
 
-def _agree(a: CellValue, b: CellValue) -> bool:
-    return not a.text or not b.text or (a.text == b.text and not (a.is_amount or a.tag or b.tag))
-
-
-def _any_amount(cells: list[CellValue]) -> bool:
-    return any(cell.is_amount for cell in cells)
+def _agree(left: _Sparse, right: _Sparse) -> bool:
+    for index, cell in right.items():
+        if (other := left.get(index)) and (other.text != cell.text or other.is_amount or other.tag or cell.tag):
+            return False
+    return True
 
 
 def _labels_first(columns: Grid) -> Grid:
-    body = [index for index, row in enumerate(_transposed(columns)) if _any_amount(row)]
+    body = sorted({index for column in columns for index, cell in enumerate(column) if cell.is_amount})
     if len(columns) < 2 or not body:
         return columns
 
     def in_body(column: list[CellValue]) -> list[CellValue]:
-        return [column[index] for index in body if column[index].text]
+        return filled_cells([column[index] for index in body])
 
     def share_of_amounts(column: list[CellValue]) -> float:
         cells = in_body(column)
@@ -113,15 +133,11 @@ def _labels_first(columns: Grid) -> Grid:
         headings, amounts = filled_texts(column[: body[0]]), (cell.text for cell in column[body[0] :] if cell.is_amount)
         return any(map(_REFERENCES.fullmatch, headings)) and all(map(_REFERENCE.fullmatch, amounts))
 
-    def holds_codes(column: list[CellValue]) -> bool:
-        heading = " ".join(filled_texts(column[: body[0]]))
-        return bool(_CODES.fullmatch(heading)) and all(re.fullmatch(r"[\d.-]*", cell.text) for cell in in_body(column))
-
     columns = columns[:1] + [column for column in columns[1:] if not refers_to_notes(column)]
-    texts = [column for column in columns if share_of_amounts(column) < 0.5]
-    if share_of_amounts(columns[0]) > 0.5 and texts:
+    if share_of_amounts(columns[0]) > 0.5 and (texts := [c for c in columns if share_of_amounts(c) < 0.5]):
         # Row numbers and account codes are no figures.
-        kept = columns[1:] if holds_codes(columns[0]) else columns
+        heading = " ".join(filled_texts(columns[0][: body[0]]))
+        kept = columns[1:] if holds_codes(heading, in_body(columns[0]), before_labels=True) else columns
         columns = [texts[0], *(column for column in kept if column is not texts[0])]
     # Where the first column only groups the rows, the second is the rest of their names.
     while len(columns) > 2 and not share_of_amounts(columns[1]) and any(map(share_of_amounts, columns[2:])):
@@ -140,3 +156,20 @@ def _combined(groups: list[CellValue], names: list[CellValue], names_repeat: boo
             group = own
         combined.append(_run_together([group, name]))
     return combined
+
+
+def _with_indented_labels(grid: Grid) -> Grid:
+    """A table lower down in a sheet may start further right. Its labels move to the first column."""
+    if all(row[0].text or not has_amounts(row) for row in grid):
+        return grid
+    for _, run in groupby(grid, lambda row: bool(filled_texts(row))):
+        rows = list(run)
+        lines = [row for row in rows if has_amounts(row)]
+        if not lines or any(row[0].text for row in lines):
+            continue
+        column = min(next(c for c, cell in enumerate(row) if cell.text) for row in lines)
+        if not any(row[column].quantity or row[column].is_amount or row[column].role for row in lines):
+            for row in rows:
+                if not row[0].text:
+                    row[0], row[column] = row[column], EMPTY
+    return grid

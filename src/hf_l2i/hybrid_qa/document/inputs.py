@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from .cells import RawTable
+from .cells import RawTable, filled_texts
 from .frames import frame_rows, is_frame
 from .marked_rows import from_python_rows
 from .shapes import check_size
@@ -23,7 +23,7 @@ def check_question(question: Any) -> str:
 def check_table(table: Any) -> RawTable:
     """A reader's table, a list of rows with the header first, a dict of columns or a DataFrame."""
     if isinstance(table, RawTable):
-        check_size(sum(bool(cell.text) for row in table.rows for cell in row))
+        check_size(sum(map(len, map(filled_texts, table.rows))))
         return table
     if is_frame(table):
         check_size(table.size)

@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
+
+from .number_words import IN_WORDS, value_of_words
 
 SCALES = ("", "thousand", "million", "billion", "percent")
 
@@ -23,12 +26,6 @@ _SCALE_SUFFIXES = {
     **dict.fromkeys(("lakh", "lakhs", "lac", "lacs"), "lakh"),
     **dict.fromkeys(("cr", "crore", "crores"), "crore"),
 }
-_NUMBER_WORDS = {
-    word: value
-    for value, word in enumerate(
-        ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-    )
-} | {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
 
 MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -54,11 +51,12 @@ _CELL = re.compile(
 _DASH = re.compile(rf"(?:{_CURRENCY})?\s*(?:[-−–—]+|nil)\s*(?P<percent>%)?", re.IGNORECASE)
 _IN_TEXT = re.compile(
     rf"""(?<![\w.])
-    (?P<before>(?:(?<![%)])[-−–+]|(?:negative|minus)\s)?(?:\(?{_CURRENCY}\s*)?\(?(?:(?<![%)])[-−])?)
-    (?P<digits>{_DIGITS}|(?a:{"|".join(_NUMBER_WORDS)})\b)
+    (?P<before>(?:(?<![%)])[-−–+]|(?:negative|minus)\s)?(?:\(?(?:(?P<rupees>₹|Rs\.?|INR)|{_CURRENCY})\s*)?\(?(?:(?<![%)])[-−])?)
+    (?P<digits>(?-x:{IN_WORDS})|{_DIGITS})
     (?P<after>\))?
     (?:\s?(?P<percent>{_PERCENT})
       |\s?(?P<points>{_BASIS_POINTS})
+      |\s?(?(rupees)(?P<crore>cr)\b|(?!))
       |(?:-|\s*)(?P<aside>\(in\s)?(?P<scale>{_SCALE_WORD})\b(?(aside)\))
       |(?:\s?[$€£]|\s(?=(?-i:[kKmMB])\b))?(?P<letter>[kmb])\b
       |(?:x|p|c)\b
@@ -66,25 +64,27 @@ _IN_TEXT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _UNREADABLE = re.compile(
-    r"\b\d+,\d{1,2}\b[\d,]*|\b\d{1,3}(?:\.\d{3})+,\d+|\b\d[\d.]*e[+-]?\d+\b|\S+\s(?:hundred|trillion|lakh\scrore)\b"
-    r"|\b(?:twenty|thirty|forty|fifty)[- ](?:one|two|three|four|five|six|seven|eight|nine)\b"
-    r"|\b(?:sixty|seventy|eighty|ninety|(?:thir|four|six|seven|eigh|nine)teen)\b(?![- ](?:day|week|month))"
-    r"|\b(?:half )?a (?:thousand|million|billion)\b",
+    r"\b\d+,\d{1,2}\b[\d,]*|\b\d{1,3}(?:\.\d{3})+,\d+|\b\d[\d.]*e[+-]?\d+\b|\S+\s(?:trillion|lakh\scrore)\b"
+    r"|(?:\d[.,]\d+|\d{3}|\bfew|\bseveral|\bhalf)\shundred\b|\b\d[\d.,]*\s?[dc]r\b",
     re.IGNORECASE,
 )
+# Without rupees, "500 cr" may be a credit.
+_CRORE = re.compile(r"(?:₹|\bRs\.?|\bINR)\s*\d+(?:,\d{3})*(?:\.\d+)?\s?cr\b", re.IGNORECASE)
 _READABLE_DIGITS = re.compile(_DIGITS)
 _CURRENCY_SIGN = re.compile("[$€£¥₹¤]")
-_YEAR = re.compile(r"19[89]\d|20[0-4]\d")
+_YEAR = re.compile(r"19[89]\d|20\d\d")
+# In brackets, a later one is more likely a negative amount.
+_NEAR_YEAR = re.compile(r"19[89]\d|20[0-4]\d")
 _MONTH_BEFORE = re.compile(rf"\b{MONTH}\.?\s$", re.IGNORECASE)
 _MONTH_AFTER = re.compile(rf"\s{MONTH}\b", re.IGNORECASE)
 # Each scale's words, which declare a unit unless they follow an amount ("over 5 million"), and its signs, as in "£m".
 _SCALE_NOTES = {
     "thousand": (
-        r"thousands?|000['’]?s|(?:\(|in |usd ?|eur ?|gbp ?)000\)?|\(k\)|k(?:[$€£]|usd|eur)",
+        r"thousands?|000['’]?s|(?:\(|in |usd ?|eur ?|gbp ?)000\)?|\(k\)|k(?:[$€£]|usd|eur)|\btsd|\bt(?:€|eur|chf|usd)",
         r"[$€£'’‘]\s?000s?|(?:[$€£]|usd|eur|gbp)\s?k",
     ),
-    "million": (r"millions?|m(?:[$€£]|usd|eur)|\(m[mn]?\)", r"(?:[$€£]|usd|eur|gbp|rmb)\s?['’]?(?:m|mm|mn)"),
-    "billion": (r"billions?|\(bn\)", r"(?:[$€£]|usd|eur|gbp)\s?(?:b|bn)"),
+    "million": (r"millions?|\bmio|m(?:[$€£]|usd|eur)|\(m[mn]?\)", r"(?:[$€£]|usd|eur|gbp|rmb)\s?['’]?(?:m|mm|mn)"),
+    "billion": (r"billions?|\bmrd|\(bn\)", r"(?:[$€£]|usd|eur|gbp)\s?(?:b|bn)"),
     "lakh": (r"\b(?:lakh|lac(?=s))s?", r"(?:₹|\brs\.?|\binr|\bin)\s?lac"),
     # Alone, "Cr" may head a column of credits.
     "crore": (r"\bcrores?", r"(?:₹|\brs\.?|\binr|\bin)\s?crs?"),
@@ -173,7 +173,7 @@ def find_quantities(text: str) -> list[Mention]:
         before = match["before"]
         opened = "(" in before
         closes_percent = opened and not match["after"] and bool(match["percent"]) and text[end : end + 1] == ")"
-        bracketed = opened and (bool(match["after"]) or closes_percent) and not is_year(match["digits"])
+        bracketed = opened and (bool(match["after"]) or closes_percent) and not _NEAR_YEAR.fullmatch(match["digits"])
         if bracketed:
             end += closes_percent
         else:
@@ -182,7 +182,9 @@ def find_quantities(text: str) -> list[Mention]:
                 end = match.end("digits")
         unit_is_inside = bracketed or not match["after"]
         negative = bracketed or any(mark in before.lower() for mark in ("-", "−", "–", "negative", "minus"))
-        quantity = _quantity(match, negative, match["scale"] or match["letter"], currency_sign(text[start:end]))
+        quantity = _quantity(
+            match, negative, match["scale"] or match["letter"] or match["crore"], currency_sign(text[start:end])
+        )
         if not unit_is_inside:
             quantity = Quantity(quantity.value, currency=quantity.currency)
         mentions.append(Mention(quantity, start, end))
@@ -191,10 +193,11 @@ def find_quantities(text: str) -> list[Mention]:
 
 def unreadable_number(text: str) -> str | None:
     """The first number in a form that `find_quantities` would read wrongly or not at all."""
-    match = _UNREADABLE.search(text)
+    match = _UNREADABLE.search(_CRORE.sub("", text))
     return match[0] if match else None
 
 
+@lru_cache(maxsize=8192)
 def stated_scale(text: str) -> str:
     """The scale that a heading or a note declares, as in "(in millions)" or "£'000"; "" if none."""
     match = _SCALE_NOTE.search(text)
@@ -209,14 +212,14 @@ def plain(value: Decimal) -> str:
 
 
 def _quantity(match: re.Match[str], negative: bool, suffix: str | None, currency: str) -> Quantity:
-    digits = match["digits"].lower()
-    value = Decimal(_NUMBER_WORDS.get(digits, digits.replace(",", "")))
+    digits, scale = match["digits"], _SCALE_SUFFIXES.get((suffix or "").casefold(), "")
+    value = value_of_words(digits, scale) if digits[-1].isalpha() else Decimal(digits.replace(",", ""))
     value = -value if negative else value
     if match["points"]:
         return Quantity(value / 100, "percent", currency, in_points=True)
     if match["percent"]:
         return Quantity(value, "percent", currency, is_points(match["percent"]))
-    return Quantity(value, _SCALE_SUFFIXES.get((suffix or "").casefold(), ""), currency)
+    return Quantity(value, scale, currency)
 
 
 def _beside_month(text: str, start: int, end: int) -> bool:

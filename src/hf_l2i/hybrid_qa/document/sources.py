@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from .cells import RawTable
-from .characters import with_plain_characters
 from .documents import Document
 from .doubts import notation_doubts, reading_doubts
-from .grids import gather_notes, tidy
 from .inputs import check_paragraphs, check_table
 from .listing import MOST_LISTED
-from .notation import Notation, settle_notation
+from .notation import Notation
 from .reports import AnyDocument, Report
-from .shapes import check_area, check_shape
+from .tidying import tidy_table
 
 
 @dataclass(frozen=True)
@@ -78,10 +76,7 @@ def check_source(table: Any, text: Any, decimal: str | None = None) -> CheckedSo
     """The quick stages of reading, which are all that can fail."""
     paragraphs = check_paragraphs(text)
     raw = check_table(table)
-    check_area(raw.rows)
-    grid = gather_notes(with_plain_characters(raw.rows))
-    warnings = check_shape(grid)
-    grid, notation = settle_notation(tidy(grid), decimal)
+    grid, notation, warnings = tidy_table(raw.rows, decimal)
     warnings += notation_doubts(raw, notation)
     rewritten = list(map(notation.rewrite, paragraphs))
     warnings += [warning for _, own in rewritten for warning in own][:MOST_LISTED]
