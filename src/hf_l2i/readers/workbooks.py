@@ -15,6 +15,7 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.exceptions import InvalidFileException
 
+from hf_l2i.hybrid_qa.document.addresses import Address
 from hf_l2i.hybrid_qa.document.cells import EMPTY, Grid, RawTable
 from hf_l2i.hybrid_qa.document.listing import listed
 from hf_l2i.hybrid_qa.document.shapes import check_size
@@ -100,7 +101,11 @@ def _reading(name: str) -> Iterator[None]:
 def _grid(sheet: Any) -> Grid:
     grid, cells = [], 0
     for row in sheet.iter_rows():
-        filled = {index: displayed(cell) for index, cell in enumerate(row) if cell.value is not None}
+        filled = {
+            index: displayed(cell)._replace(address=Address(sheet.title, cell.row, cell.column))
+            for index, cell in enumerate(row)
+            if cell.value is not None
+        }
         grid.append([filled.get(index, EMPTY) for index in range(max(filled, default=-1) + 1)])
         check_size(cells := cells + len(filled), exact=False)
     while grid and not grid[-1]:

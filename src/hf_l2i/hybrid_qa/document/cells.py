@@ -8,6 +8,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
+from .addresses import Address
 from .quantities import MONTH, Quantity, parse_cell, plain, quantity_from_parts
 from .tags import Tag
 
@@ -41,6 +42,7 @@ class CellValue(NamedTuple):
     tag: Tag | None = None
     role: Literal["", "period", "code"] = ""
     starts_table: bool = False
+    address: Address | None = None
 
     @property
     def shown(self) -> str:
@@ -81,7 +83,7 @@ def text_cell(text: str) -> CellValue:
 def retexted(cell: CellValue, text: str) -> CellValue:
     """The same figure with another text, such as one with its "$". What its file says about it is kept."""
     parsed = text_cell(text)
-    return CellValue(text, parsed.quantity, parsed.is_amount, cell.given_as_number, tag=cell.tag)
+    return CellValue(text, parsed.quantity, parsed.is_amount, cell.given_as_number, tag=cell.tag, address=cell.address)
 
 
 def left_out(cell: CellValue, doubt: str = NOT_IN_NOTATION) -> CellValue:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Literal
 
+from .addresses import Address
 from .dating import TableDates, tagged_period
 from .kinds import Kind
 from .periods import Period
@@ -59,6 +60,7 @@ class Fact:
     dates: Period | None = field(default=None, compare=False)
     tag: Tag | None = field(default=None, compare=False, repr=False)
     table: int = 0
+    address: Address | None = field(default=None, compare=False, repr=False)
 
     def __hash__(self) -> int:
         return hash(self.id)
@@ -153,6 +155,7 @@ def table_facts(table: Table, default_scale: str = "", number: int = 0, title: s
                     dates=tagged_period(cell.tag, period) if cell.tag else period,
                     tag=cell.tag,
                     table=number,
+                    address=cell.address,
                 )
             )
     return _with_empty_costs(facts)

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from .addresses import Address
 from .cells import EMPTY, Grid, is_marked_year
 from .period_headers import is_corner_word, is_period
 from .quantities import MONTH, Quantity, is_year, stated_scale
@@ -35,6 +36,7 @@ class Cell:
     text: str
     quantity: Quantity | None = field(default=None, compare=False, repr=False)
     tag: Tag | None = field(default=None, compare=False, repr=False)
+    address: Address | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def id(self) -> str:
@@ -125,7 +127,9 @@ def read_structure(grid: Grid) -> Table:
         if row and row[0].starts_table:
             parts.append([])
         cells = tuple(
-            Cell(r, c, " ".join(value.shown.split()), value.quantity, value.tag) if value.text else Cell(r, c, "")
+            Cell(r, c, " ".join(value.shown.split()), value.quantity, value.tag, value.address)
+            if value.text
+            else Cell(r, c, "")
             for c, value in enumerate(row + [EMPTY] * (width - len(row)))
         )
         filled = [cell for cell in cells[1:] if cell.text]
