@@ -7,6 +7,7 @@ from ..language.expressions import Call, Node, Op, Quotation, Reference, map_lea
 from ..language.programs import Program, ProgramError
 from .quotations import locate
 from .references import candidates, look_up
+from .sheet_cells import address_warnings, bind_switch
 
 
 def bind(program: Program, document: AnyDocument) -> tuple[Program, list[str]]:
@@ -32,11 +33,13 @@ def bind(program: Program, document: AnyDocument) -> tuple[Program, list[str]]:
 
     answer = map_leaves(program.answer, bound)
     changes = tuple(
-        replace(
+        bind_switch(change, document)
+        or replace(
             change,
             target=map_leaves(change.target, lambda leaf: bound(leaf, is_target=True)),
             premise=change.premise and map_leaves(change.premise, bound),
         )
         for change in program.changes
     )
-    return replace(program, answer=answer, changes=changes), list(warnings)
+    result = replace(program, answer=answer, changes=changes)
+    return result, [*warnings, *address_warnings(program, result)]

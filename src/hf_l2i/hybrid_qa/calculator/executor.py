@@ -45,7 +45,8 @@ def execute(program: Program, document: AnyDocument) -> Outcome:
     try:
         imagine(world, program)
         is_text = isinstance(program.answer, Span) or is_call(program.answer, *TEXTUAL)
-        return _texts(program, world) if is_text else _number(program, world)
+        holds_text = isinstance(program.answer, Fact) and world.text(program.answer) is not None
+        return _texts(program, world) if is_text or holds_text else _number(program, world)
     except Overflow:
         raise ProgramError("a value is too large to work with") from None
 

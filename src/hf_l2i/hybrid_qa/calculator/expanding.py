@@ -89,6 +89,8 @@ class Expander:
             return self._compare(node)
         if not isinstance(node, Span | Fact | Number):
             raise ProgramError("only cells, quotations and comparisons can be listed or counted", _offset(node))
+        if isinstance(node, Fact) and (text := self.world.text(node)) is not None:
+            return [text]
         self.read[node] = None
         if isinstance(node, Number):
             return [print_expression(node)]

@@ -2,7 +2,7 @@
 
 from ..document.facts import Fact
 from ..document.quantities import plain
-from ..language.expressions import Node, Number, Op, call
+from ..language.expressions import Node, Number, Op, Quotation, call
 from ..language.programs import Change, Program, ProgramError
 from .arithmetic import HUNDRED, ONE, evaluate
 from .conversions import as_written, leading_amount
@@ -17,8 +17,11 @@ _ARITHMETIC = {Op.ADD: Op.SUM, Op.MINUS: Op.DIFFERENCE, Op.MULTIPLY: Op.TIMES, O
 
 def imagine(world: World, program: Program) -> None:
     for change in in_order(world, program.changes, program.recompute):
-        if program.recompute and world.assumed and facts_read(change.premise):
-            recompute(world)
+        if isinstance(change.target, Fact) and isinstance(change.premise, Quotation):
+            world.assumed_texts[change.target] = change.premise.text
+            continue
+        if program.recompute and (read := facts_read(change.premise)):
+            recompute(world, read)
         try:
             # Every cell of a group is worked out before any of them changes.
             workings = {target: _working(world, change, target) for target in _targets(change)}
@@ -27,8 +30,8 @@ def imagine(world: World, program: Program) -> None:
         except ProgramError as error:
             error.offset = change.offset if error.offset is None else error.offset
             raise
-    if program.recompute and world.assumed:
-        recompute(world)
+    if program.recompute:
+        recompute(world, facts_read(program.answer))
 
 
 def _targets(change: Change) -> list[Fact]:

@@ -13,6 +13,7 @@ from ..language.programs import Program, ProgramError
 from .labels import EVERY, RANGE, labels_of, qualified_label
 from .quotations import quote
 from .references import TEXT_PREFIX, Found, look_up
+from .sheet_cells import SheetCell
 from .table_names import names_of
 
 # A longer name is harder to read than an id.
@@ -25,16 +26,21 @@ def program_text(program: Program, document: AnyDocument) -> str:
 
 def reference_to(fact: Fact, document: AnyDocument) -> Reference:
     """The shortest usual name that means only this fact."""
+    if isinstance(fact, SheetCell):
+        return Reference(fact.id)
     if fact.row:
         names = [f"{row}, {column}" for row in _row_names(fact, document) for column in _column_names(fact)]
         names = _with_tables([*names, *_row_names(fact, document)], fact, document)
     else:
         names = [f"{TEXT_PREFIX} {fact.text}"]
-    return _first_meaning(names, Found([fact]), document) or Reference(fact.id)
+    address = [str(fact.address)] if fact.address else []
+    return _first_meaning([*names, *address], Found([fact]), document) or Reference(fact.id)
 
 
 def shown_name(fact: Fact, document: AnyDocument) -> str:
     """A fact's name in a working. Unlike a reference it is never an id, so it may not be unique."""
+    if isinstance(fact, SheetCell):
+        return fact.id
     if not fact.row:
         return f"{fact.text} in the text"
     row = next(iter(_row_names(fact, document)), "")

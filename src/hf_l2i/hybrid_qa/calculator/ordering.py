@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from ..document.facts import Fact
 from ..language.expressions import Call, Node, Op, facts_in
 from ..language.programs import Change
-from ..relations.repeats import sources_of
+from .recomputing import moved_by
 from .world import World
 
 
@@ -28,7 +28,7 @@ def in_order(world: World, changes: Sequence[Change], recompute: bool) -> list[C
             changers[fact].append(index)
     for index, (change, read) in enumerate(zip(changes, reads, strict=True)):
         own = set(facts_in(change.target))
-        sources = sources_of(read, world.document, fixed=changers) if recompute and read else set()
+        sources = moved_by(read, world.document, changers, own) if recompute and read else set()
         if circular := [fact for fact in facts_in(change.target) if fact in sources]:
             world.warn(f"{circular[0].name} is set from a figure that follows it; that figure was read beforehand.")
         before[index] |= {changers[fact][-1] for fact in (read | sources) - own if fact in changers}

@@ -1,15 +1,15 @@
 """Recomputes the cells that follow from the assumed ones, along the document's relations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from decimal import Decimal
 
 from ..document.documents import Document
 from ..document.facts import Fact
-from ..document.reports import Report
+from ..document.reports import AnyDocument, Report
 from ..language.expressions import Node, Op, call, substitute
 from ..relations.flow import flow_of
 from ..relations.relation import Relation, plus
-from ..relations.repeats import repeats_of
+from ..relations.repeats import repeats_of, sources_of
 from .arithmetic import evaluate
 from .world import AppliedChange, World, checked_value
 
@@ -17,12 +17,19 @@ from .world import AppliedChange, World, checked_value
 _MOST_PARTS_WRITTEN = 12
 
 
-def recompute(world: World) -> None:
+def moved_by(read: set[Fact], document: AnyDocument, changed: Collection[Fact], own: set[Fact]) -> set[Fact]:
+    """Those of the `changed` facts that the `read` ones depend on. `own` are the targets of the change that reads."""
+    return sources_of(read, document, fixed=changed).intersection(changed)
+
+
+def recompute(world: World, wanted: Collection[Fact]) -> None:
     """An assumed or held value wins over a recomputed one.
 
     Each table is recomputed once and hands its moved figures on to their repeats. Details go up to the primary
     statements, the statements follow each other, and the other tables follow them; so nothing runs in a circle.
     """
+    if not world.assumed:
+        return
     world.recomputed.clear()
     world.undefined.clear()
     document = world.document

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..document.addresses import parse_range
 from ..document.documents import Document
 from ..document.facts import Fact
 from ..document.listing import MOST_LISTED
@@ -12,6 +13,7 @@ from ..document.reports import AnyDocument, Report, fact_with_id
 from ..language.programs import ProgramError
 from ..relations.repeats import repeats_of
 from .labels import NoSuchName, folded, labels_of, names_many, no_such, qualified_label
+from .sheet_cells import cells_at
 from .table_names import names_of, tables_named
 
 LONGEST_REFERENCE = 1000
@@ -30,6 +32,8 @@ def look_up(reference: str, document: AnyDocument) -> Found:
     """Raises `ProgramError`."""
     if len(reference) > LONGEST_REFERENCE:
         raise ProgramError(f"a reference has at most {LONGEST_REFERENCE:,} characters")
+    if corners := parse_range(reference.strip()):
+        return Found(cells_at(corners, document), is_group=corners[0] != corners[1])
     name = reference.strip().lower()
     if _ID.fullmatch(name):
         if (fact := fact_with_id(document, name)) is None:

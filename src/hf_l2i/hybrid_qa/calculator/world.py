@@ -11,6 +11,7 @@ from ..language.expressions import Node, Number, Operand, constant, walk
 from ..language.programs import ProgramError
 from .arithmetic import evaluate, in_numbers
 from .naming import shown_name
+from .sheet_cells import TextCell
 
 # Arithmetic with more nodes is carried on as its value, so that a chain of changes cannot make a formula explode.
 _LONGEST_CARRIED = 100
@@ -39,6 +40,9 @@ class World:
     # Facts that the program sets or holds, and those that follow from them.
     assumed: dict[Fact, AppliedChange] = field(default_factory=dict)
     recomputed: dict[Fact, AppliedChange] = field(default_factory=dict)
+    # The same for a workbook's cells whose new value is a text.
+    assumed_texts: dict[Fact, str] = field(default_factory=dict)
+    recomputed_texts: dict[Fact, str] = field(default_factory=dict)
     # Ratios that the assumption makes a division by zero, with their formulas.
     undefined: dict[Fact, str] = field(default_factory=dict)
     # For a fact with no stated unit, the one that the program's wording puts it in.
@@ -59,6 +63,11 @@ class World:
     def value(self, fact: Fact) -> Decimal:
         return change.new if (change := self.change_to(fact)) else fact.value
 
+    def text(self, fact: Fact) -> str | None:
+        """What a workbook's cell now holds, if that is a text."""
+        saved = fact.text if isinstance(fact, TextCell) and not self.change_to(fact) else None
+        return self.assumed_texts.get(fact, self.recomputed_texts.get(fact, saved))
+
     def operand(self, fact: Fact, brief: bool = False) -> Operand:
         """A fact as it now stands. Unless `brief`, an assumed one brings the arithmetic that gave it.
 
@@ -66,11 +75,13 @@ class World:
         """
         if fact in self.undefined and fact not in self.assumed:
             raise ZeroDivisionError(self.undefined[fact])
+        _check_number(fact, self.text(fact))
         change = self.change_to(fact)
         arithmetic = _carried(change, brief or change.cause == "recomputed") if change else in_numbers(fact)
         return Operand(shown_name(fact, self.document), self.value(fact), arithmetic, fact)
 
     def reported(self, fact: Fact) -> Operand:
+        _check_number(fact, fact.text if isinstance(fact, TextCell) else None)
         return Operand(f"{shown_name(fact, self.document)}, as reported", fact.value, in_numbers(fact), fact)
 
 
@@ -79,6 +90,11 @@ def checked_value(working: Node) -> Decimal:
     if value and abs(value.adjusted()) > _LARGEST_EXPONENT:
         raise ProgramError(f"a value is past the limit of {_LARGEST_EXPONENT} digits before or after its point")
     return value or Decimal(0)
+
+
+def _check_number(fact: Fact, text: str | None) -> None:
+    if text is not None:
+        raise ProgramError(f'{fact.name} holds the text "{text}", not a number')
 
 
 def _carried(change: AppliedChange, brief: bool) -> Node:

@@ -5,6 +5,8 @@ change  = "hold" ("the rest" | sum) | sum ("=" | "+=" | "-=" | "*=" | "/=") sum
 sum     = product {("+" | "-") product}
 product = factor {("*" | "/") factor}
 factor  = number | "-" factor | reference | quotation ["at" place] | name "(" sum {"," sum} ")" | "(" sum ")"
+
+A reference is in square brackets, or is a workbook's address such as Assumptions!B3.
 """
 
 import difflib

@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum, StrEnum
 
+from ..document.addresses import ADDRESS
 from .expressions import Call, Node, Number, Op, Quotation, Reference
 from .programs import Change, Program, Unit
 from .vocabulary import ASSIGNMENTS, FUNCTIONS, PRODUCTS, SUMS
@@ -60,6 +61,8 @@ def _printed(node: Node, grouped: bool) -> tuple[str, _Binding]:
         case Number():
             is_signed = node.value < 0 or node.has_plus
             return _number(node, grouped), _Binding.SIGNED if is_signed else _Binding.ATOM
+        case Reference(text) if ADDRESS.fullmatch(text):
+            return text, _Binding.ATOM
         case Reference(text):
             return f"[{_escaped(text, '' if _PAIRED.fullmatch(text) else '[]')}]", _Binding.ATOM
         case Quotation(text, place):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..document.addresses import ADDRESS
 from .programs import ProgramError
 from .vocabulary import CURRENCIES
 
@@ -36,6 +37,9 @@ def scan(text: str) -> Iterator[Token]:
         if text[position] in _CLOSING_MARKS:
             content, end = _enclosed(text, position)
             yield Token("reference" if text[position] == "[" else "quotation", content, position)
+        elif match := ADDRESS.match(text, position):
+            yield Token("reference", match[0], position)
+            end = match.end()
         elif match := _TOKEN.match(plain, position):
             yield Token(str(match.lastgroup), match[0].lower(), position)
             end = match.end()
