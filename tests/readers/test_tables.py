@@ -2,38 +2,17 @@
 
 import io
 import json
-import zipfile
-from datetime import date
 from decimal import Decimal
 
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from table_files import CLEAN, FACTS, ROWS, facts, read, semicolons, with_xml, workbook
 
 import hf_l2i
 from hf_l2i.hybrid_qa.document.sources import read_source
-from hf_l2i.readers.tables import TableFile, parse_table
-
-FACTS = [("Café sales", 2024, 18400.5), ("Café sales", 2023, 15200), ("Rent", 2024, -1310), ("Rent", 2023, -960)]
-CLEAN = ',2024,2023\nCafé sales,"18,400.5","15,200"\nRent,"(1,310)",(960)\n'
-ROWS = [["", 2024, 2023], ["Café sales", 18400.5, 15200], ["Rent", -1310, -960]]
-
-
-def read(content, decimal=None, **choice):
-    content = content.encode() if isinstance(content, str) else content
-    return read_source(parse_table(content, "table", **choice), decimal=decimal)
-
-
-def facts(source):
-    assert source.warnings == ()
-    return [(fact.row_label, fact.period, float(fact.value)) for fact in source.document.cells]
-
-
-def semicolons(*cells):
-    return ";2024;2023\nCafé sales;{};{}\nRent;{};{}\n".format(*cells)
-
+from hf_l2i.readers.tables import TableFile
 
 FILES = {
     "clean": CLEAN,
@@ -117,26 +96,6 @@ def test_a_percent_sign_in_its_own_cell():
     ]
 
 
-@pytest.mark.parametrize("cells", [("18.400", "15.200", "-1.310", "-960"), ("18,400", "15,200", "-1,310", "9,5")])
-def test_a_doubtful_decimal_mark_is_asked_about(cells):
-    with pytest.raises(ValueError, match="--decimal point or --decimal comma"):
-        read(semicolons(*cells))
-    assert {read(semicolons(*cells), mark).document.cells[0].value for mark in ("point", "comma")} == {
-        Decimal("18.4"),
-        18400,
-    }
-
-
-@given(
-    st.lists(st.decimals(-(10**9), 10**9, places=2), min_size=1, max_size=4),
-    st.sampled_from([",.", ".,", " ,", "'.", "\u00a0,", " ."]),
-)
-def test_any_notation_gives_the_value(values, marks):
-    cells = [f"{value:,.2f}".translate(str.maketrans(",.", marks)) for value in values]
-    source = read_source([["", "2024"], *(["Rent", cell] for cell in cells)])
-    assert [fact.value for fact in source.document.cells] == values
-
-
 @given(st.text(alphabet='<>/|-,;"\n\t $()%1a', max_size=60), st.sampled_from(["", "<table><tr><td>", "|a|\n|-|\n"]))
 def test_any_text_is_read_or_refused(text, start):
     try:
@@ -164,85 +123,6 @@ def test_dataframes_as_pandas_reads_them():
     assert facts(read_source({"": ["Rate"], "2024": [1.125]})) == [("Rate", 2024, 1.125)]
 
 
-def workbook(edit=lambda sheet: None, rows=ROWS):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    edit(book.active)
-    book.save(file)
-    return file.getvalue()
-
-
-def with_xml(content, old, new):
-    file = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as target:
-        for name in source.namelist():
-            target.writestr(name, source.read(name).replace(old, new))
-    return file.getvalue()
-
-
-def test_a_workbook_is_read_from_its_file(tmp_path):
-    (tmp_path / "book.XLSX").write_bytes(workbook(lambda sheet: (sheet.insert_cols(1), sheet.insert_rows(1))))
-    assert facts(read_source(hf_l2i.read_table(tmp_path / "book.XLSX"))) == FACTS
-
-
-@pytest.mark.parametrize(
-    ("value", "number_format", "text"),
-    [
-        (0.125, "0.0%", "12.5%"),
-        (0.1 + 0.2, "General", "0.3"),
-        (1.125, "0.0", "1.125"),
-        (12.5, '0.0"%"', "12.5%"),
-        (-2024, '"$"#,##0_);("$"#,##0)', "-$2,024"),
-        (1_250_000, "#,##0,", "1,250"),
-        (1_250_000, '0.0,,"M"', "1.25M"),
-        (date(2024, 12, 31), "yyyy-mm-dd", "December 31, 2024"),
-        (date(2024, 3, 1), "mmm-yy", "Mar 2024"),
-    ],
-)
-def test_a_cell_is_read_as_it_is_formatted(value, number_format, text):
-    def edit(sheet):
-        sheet["B2"], sheet["B2"].number_format = value, number_format
-
-    assert read(workbook(edit)).document.grid[1][1] == text
-
-
-def test_merged_headers_cover_their_columns():
-    rows = [["Item", 2024, None, None, 2023], [None, "East", "West", "North", "East"], ["Rent", 11, 12, 14, 19]]
-    content = workbook(lambda sheet: [sheet.merge_cells(area) for area in ("A1:A2", "B1:D1")], rows)
-    assert [fact.column_label for fact in read(content).document.cells] == [
-        "2024 East",
-        "2024 West",
-        "2024 North",
-        "2023 East",
-    ]
-
-
-def test_a_formula_needs_its_saved_value():
-    content = workbook(rows=[*ROWS, ["Profit", "=B2+B3"]])
-    with pytest.raises(ValueError, match=r"no saved value \(B4\)"):
-        read(content)
-    empty = (
-        b"<v></v>" if b"<v></v>" in zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml") else b"<v/>"
-    )
-    assert facts(read(with_xml(content, empty, b"<v>17090.5</v>")))[-1] == ("Profit", 2024, 17090.5)
-    with pytest.raises(ValueError, match="no saved value"):
-        read(with_xml(content, empty, b"<v>0</v>"))
-
-
-def test_one_of_several_sheets_must_be_chosen():
-    def add(title, *rows):
-        return workbook(lambda sheet: list(map(sheet.parent.create_sheet(title, 0).append, rows)))
-
-    assert facts(read(add("Notes", ["Read me"]))) == FACTS
-    content = add("Plan", ["", 2025], ["Rent", 7], ["Fuel", 8])
-    with pytest.raises(ValueError, match='--sheet one of "Plan", "Sheet"'):
-        read(content)
-    assert facts(read(content, sheet="sheet")) == FACTS
-    with pytest.raises(ValueError, match='no sheet "Actual"'):
-        read(content, sheet="Actual")
-
-
 @pytest.mark.parametrize(
     ("make", "limit"),
     [
@@ -258,35 +138,11 @@ def test_a_file_past_a_limit_is_refused(make, limit):
         read(make())
 
 
-@pytest.mark.parametrize(
-    ("value", "number_format", "expected"),
-    [(1_250_000, '#,##0,"K"', (1250, "thousand")), (1.25, '0.0"M"', (1.25, "million")), (7, '0" kg"', (7, ""))],
-)
-def test_a_format_may_state_the_scale(value, number_format, expected):
-    def edit(sheet):
-        sheet["B2"], sheet["B2"].number_format = value, number_format
-
-    fact = read(workbook(edit)).document.cells[0]
-    assert (fact.value, fact.scale) == expected
-
-
 def test_a_footnote_mark_is_no_number():
     page = "<table><tr><td><td>2024<td>2023<tr><td>Rent<td><sup>(1)</sup><td>960<tr><td>Fuel<td>5<td>6</table>"
     assert facts(read(page)) == [("Rent", 2023, 960), ("Fuel", 2024, 5), ("Fuel", 2023, 6)]
     marked = "| | 2024 | 2023 |\n|-|-|-|\n| Office<br>rent | 310<sup>1</sup> | 960[^a] |"
     assert facts(read(marked)) == [("Office rent", 2024, 310), ("Office rent", 2023, 960)]
-
-
-def test_semicolons_put_a_lone_comma_in_doubt():
-    content = semicolons("18,400", "15,200", "1,310", "960")
-    assert "--decimal comma" in read(content).warnings[0]
-    assert facts(read(content, "comma"))[0][2] == 18.4
-    assert facts(read(content, "point"))[0][2] == 18400
-
-
-@pytest.mark.parametrize("text", ["500 Cr", "about 500", "<500"])
-def test_a_qualified_number_is_left_out_with_a_warning(text):
-    assert f'"{text}"' in read(f",2024,2023\nFuel,5,6\nRent,{text},960").warnings[0]
 
 
 def test_a_data_frame_may_be_indexed_by_years():
@@ -307,20 +163,38 @@ def test_read_table_gives_plain_rows_that_can_be_edited(tmp_path):
     assert facts(read_source(rows)) == [("Rate", 2024, 1.125), ("Rent", 2024, 7)]
 
 
-def test_read_table_remembers_semicolons(tmp_path):
-    (tmp_path / "rent.csv").write_text(";2024\nRent;1,310\n")
-    assert "--decimal comma" in read_source(hf_l2i.read_table(tmp_path / "rent.csv")).warnings[0]
-
-
 def test_a_file_gives_all_its_tables():
     tables = TableFile(b"<table><tr><td>Contents</table><table><tr><td>Rent<td>$5</table>", "page").tables()
     assert [table.texts() for table in tables] == [[["Rent", "$5"]]]
     assert tables[0].rows[0][1].quantity.currency == "$"
 
 
-def test_a_sheet_is_read_only_when_asked_for():
-    tables = TableFile(workbook(lambda sheet: sheet.parent.create_sheet("Plan").append(["=1+1"])), "book").tables()
-    assert len(tables) == 2
-    assert facts(read_source(tables[0])) == FACTS
-    with pytest.raises(ValueError, match="no saved value"):
-        tables[1]
+@pytest.mark.parametrize(
+    "labels", [("Rent; rates", "Fuel; oil"), ("Site|Rent", "Site|Fuel"), ("Phase 1;2", "Phase 3;4")]
+)
+def test_labels_may_hold_another_separator(labels):
+    source = read("Item,2024,2023\n{},410,398\n{},50,40\n".format(*labels))
+    assert facts(source)[::2] == [(labels[0], 2024, 410), (labels[1], 2024, 50)]
+
+
+def test_a_title_with_a_comma_leaves_semicolons_the_separator():
+    assert facts(read("Budget, 2024\nItem;2024\nRent;410,5\nFuel;50,5\n")) == [
+        ("Rent", 2024, 410.5),
+        ("Fuel", 2024, 50.5),
+    ]
+
+
+def test_a_number_may_be_written_as_a_formula():
+    assert facts(read('Item,="2024"\nRent,="1,410"\nFuel,"=""50"""\n')) == [("Rent", 2024, 1410), ("Fuel", 2024, 50)]
+
+
+def test_blank_lines_count_only_inside_the_table():
+    assert facts(read(CLEAN + ",,\n" * 400_000)) == FACTS
+    with pytest.raises(ValueError, match="100,000 cells"):
+        read("\n" * 1_100_000 + CLEAN)
+
+
+@pytest.mark.parametrize("content", ["Item,2024.0\nRent,1.2E+03\n", "Item,Code,2024\nRent,6000,1200 DR\n"])
+def test_the_rows_of_read_table_are_mended_when_they_are_passed_on(tmp_path, content):
+    (tmp_path / "rent.csv").write_text(content)
+    assert facts(read_source(hf_l2i.read_table(tmp_path / "rent.csv"))) == [("Rent", 2024, 1200)]

@@ -16,12 +16,13 @@ from openpyxl.utils import range_boundaries
 from openpyxl.utils.exceptions import InvalidFileException
 
 from hf_l2i.hybrid_qa.document.addresses import Address
-from hf_l2i.hybrid_qa.document.cells import EMPTY, Grid, RawTable
+from hf_l2i.hybrid_qa.document.cells import EMPTY, CellValue, Grid, RawTable, filled_texts, has_amounts
 from hf_l2i.hybrid_qa.document.listing import listed
 from hf_l2i.hybrid_qa.document.shapes import check_size
 
 from .decoding import MAX_BYTES
 from .number_formats import displayed
+from .sheet_extents import Extent, measure
 from .spans import places
 
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")
@@ -43,7 +44,10 @@ class Workbook(Sequence[RawTable]):
             reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True)
             reader.read()
             paths = {sheet.name: relation.target for sheet, relation in reader.parser.find_sheets()}
-            self.sheets = [Sheet(sheet, paths[sheet.title], content, name) for sheet in reader.wb.worksheets]
+            self.sheets = [
+                Sheet(sheet, number, paths[sheet.title], content, name)
+                for number, sheet in enumerate(reader.wb.worksheets, 1)
+            ]
 
     def __len__(self) -> int:
         return len(self.sheets)
@@ -61,31 +65,33 @@ class Workbook(Sequence[RawTable]):
 class Sheet:
     """`values` is openpyxl's read-only sheet, and `path` the place of its XML in `content`, the file called `name`."""
 
-    def __init__(self, values: Any, path: str, content: bytes, name: str) -> None:
+    def __init__(self, values: Any, number: int, path: str, content: bytes, name: str) -> None:
         # Some programs record a wrong size.
         values.reset_dimensions()
         self._values, self._path, self._content, self._name = values, path, content, name
         self.title: str = values.title
+        self.number = number
         self.is_visible: bool = values.sheet_state == "visible"
 
     def has_amounts(self) -> bool:
         with _reading(self._name):
             rows = islice(self._values.iter_rows(), _ROWS_SAMPLED)
-            amounts = (cell for row in rows for cell in row if displayed(cell).is_amount)
+            amounts = (cell for row in rows for cell in row if cell.value is not None and displayed(cell).is_amount)
             return len(list(islice(amounts, _FEWEST_AMOUNTS))) == _FEWEST_AMOUNTS
 
     def read(self) -> RawTable:
         with _reading(self._name), zipfile.ZipFile(io.BytesIO(self._content)) as archive:
-            grid = _grid(self._values)
-            # Read-only sheets do not give their merged cells, and the others are too slow to load.
             source = archive.read(self._path)
+            extent = measure(source, self._name)
+            grid = _grid(self._values, extent)
             if re.search(rb"<(?:\w+:)?f[ >]", source):
                 formulas = load_workbook(io.BytesIO(self._content), read_only=True)[self.title]
                 awaits_calculation = b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
-                _check_formulas(self._values, formulas, self._name, awaits_calculation)
+                _check_formulas(self._values, formulas, extent, self._name, awaits_calculation)
+        # Read-only sheets do not give their merged cells, and the others are too slow to load.
         for area in _MERGED.findall(source):
             _spread(grid, area.decode())
-        return RawTable(grid)
+        return RawTable(grid, title=self.title, number=self.number)
 
 
 @contextmanager
@@ -98,27 +104,34 @@ def _reading(name: str) -> Iterator[None]:
         raise ValueError(f"{name} is not an XLSX workbook, or is damaged; save it again as .xlsx.") from error
 
 
-def _grid(sheet: Any) -> Grid:
-    grid, cells = [], 0
-    for row in sheet.iter_rows():
-        filled = {
-            index: displayed(cell)._replace(address=Address(sheet.title, cell.row, cell.column))
-            for index, cell in enumerate(row)
+def _rows(sheet: Any, extent: Extent) -> Iterator[tuple[int, Any]]:
+    """The rows that have something in them, by their places counted from 0."""
+    rows = sheet.iter_rows(max_row=max(extent.rows) if extent.rows else None, max_col=extent.width)
+    return ((index, row) for index, row in enumerate(rows) if row and (not extent.rows or index + 1 in extent.rows))
+
+
+def _grid(sheet: Any, extent: Extent) -> Grid:
+    filled: dict[int, dict[int, CellValue]] = {}
+    cells = width = 0
+    for index, row in _rows(sheet, extent):
+        shown = (
+            (column, displayed(cell)._replace(address=Address(sheet.title, cell.row, cell.column)))
+            for column, cell in enumerate(row)
             if cell.value is not None
-        }
-        grid.append([filled.get(index, EMPTY) for index in range(max(filled, default=-1) + 1)])
-        check_size(cells := cells + len(filled), exact=False)
-    while grid and not grid[-1]:
-        grid.pop()
-    width = max(map(len, grid), default=0)
-    check_size(width * sum(map(bool, grid)))
-    return [row + [EMPTY] * (width - len(row)) if row else row for row in grid]
+        )
+        if own := {column: cell for column, cell in shown if cell.text.strip()}:
+            filled[index], cells, width = own, cells + len(own), max(width, max(own) + 1)
+            check_size(max(cells, width * len(filled), width * index // 10), exact=False)
+    return [
+        [filled[index].get(column, EMPTY) for column in range(width)] if index in filled else []
+        for index in range(max(filled, default=-1) + 1)
+    ]
 
 
-def _check_formulas(values: Any, formulas: Any, name: str, awaits_calculation: bool) -> None:
+def _check_formulas(values: Any, formulas: Any, extent: Extent, name: str, awaits_calculation: bool) -> None:
     """Programs that write formulas without calculating them save no value, or a zero for each."""
     formulas.reset_dimensions()
-    cells = list(_formula_cells(values, formulas))
+    cells = list(_formula_cells(values, formulas, extent))
     unsaved = [cell for cell in cells if cell.value is None and cell.data_type == "n"]
     if unsaved := unsaved or (cells if awaits_calculation and all(cell.value == 0 for cell in cells) else []):
         raise ValueError(
@@ -127,8 +140,8 @@ def _check_formulas(values: Any, formulas: Any, name: str, awaits_calculation: b
         )
 
 
-def _formula_cells(values: Any, formulas: Any) -> Iterator[Any]:
-    for saved, written in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
+def _formula_cells(values: Any, formulas: Any, extent: Extent) -> Iterator[Any]:
+    for (_, saved), (_, written) in zip(_rows(values, extent), _rows(formulas, extent), strict=True):
         yield from (cell for cell, twin in zip(saved, written, strict=True) if twin.data_type == "f")
 
 
@@ -137,7 +150,9 @@ def _spread(grid: Grid, area: str) -> None:
     if top > len(grid) or left > len(grid[top - 1]) or not (value := grid[top - 1][left - 1]).text:
         return
     width = len(grid[top - 1])
-    is_label = not any(cell.text for row in grid[top - 1 : top + _ROWS_SAMPLED] for cell in row[: left - 1])
+    # Text that stands beside amounts is a label, in whichever column.
+    is_label = bottom > top and has_amounts(grid[top - 1])
+    is_label = is_label or not any(filled_texts(row[: left - 1]) for row in grid[top - 1 : top + _ROWS_SAMPLED])
     grid[top - 1][left - 1] = EMPTY
     for row, column in places(
         value, range(top - 1, min(bottom, len(grid))), range(left - 1, min(right, width)), is_label

@@ -48,7 +48,7 @@ def _cut(grid: Grid) -> tuple[Grid, Grid] | None:
     for number, band in enumerate(bands):
         column = _second_table([rows[index] for index in band])
         # A merged header that reaches over both sides makes them one table.
-        if column is None or any(_is_label(row[column]) and row[column] == row[column - 1] for row in rows):
+        if column is None or any(_is_label(row[column]) and row[column].text == row[column - 1].text for row in rows):
             continue
         first = last = number
         while first and _goes_with(rows, bands[first - 1], column, is_above=True):

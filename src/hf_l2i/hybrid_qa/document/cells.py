@@ -1,7 +1,7 @@
 """What a cell holds, and a table of such cells as a reader gives it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -114,13 +114,13 @@ def has_amounts(row: list[CellValue]) -> bool:
     return any(map(_IS_AMOUNT, row[1:]))
 
 
-def texts_of(cells: Sequence[CellValue]) -> Iterator[str]:
+def texts_of(cells: Iterable[CellValue]) -> Iterator[str]:
     return map(_TEXT, cells)
 
 
-def filled_texts(cells: Sequence[CellValue]) -> list[str]:
+def filled_texts(cells: Iterable[CellValue]) -> list[str]:
     return list(filter(None, map(_TEXT, cells)))
 
 
-def filled_cells(cells: Sequence[CellValue]) -> list[CellValue]:
+def filled_cells(cells: Iterable[CellValue]) -> list[CellValue]:
     return list(filter(_TEXT, cells))

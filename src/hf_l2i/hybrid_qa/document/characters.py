@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
-from .cells import EMPTY, CellValue, Grid, filled_cells, number_cell, retexted, text_cell, texts_of
+from .cells import EMPTY, CellValue, Grid, filled_cells, filled_texts, number_cell, retexted, text_cell, texts_of
 
 _RAISED = re.compile(r"(?<!\bm)(?<!\b[kc]m)(?<!\bft)⁽?([⁰¹²³⁴-⁹]+)⁾?")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -30,6 +30,8 @@ def with_plain_characters(grid: Grid) -> Grid:
 
 def without_duplicate_marks(header: list[CellValue]) -> list[CellValue]:
     """pandas tells repeated headings apart as "2024", "2024.1" and "2024.2"."""
+    if not any(text.endswith(".1") for text in filled_texts(header)):
+        return header
     seen = set()
     cells = []
     for cell in header:
@@ -43,7 +45,7 @@ def without_duplicate_marks(header: list[CellValue]) -> list[CellValue]:
 def _plain(cell: CellValue) -> CellValue:
     text = _plain_text(cell.text)
     if _SCIENTIFIC.fullmatch(text):
-        return number_cell(Decimal(text.replace(",", ".")))._replace(tag=cell.tag)
+        return number_cell(Decimal(text.replace(",", ".")))._replace(tag=cell.tag, address=cell.address)
     return retexted(cell, text) if text else EMPTY
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from .cells import RawTable, filled_texts
@@ -23,7 +24,7 @@ def check_question(question: Any) -> str:
 def check_table(table: Any) -> RawTable:
     """A reader's table, a list of rows with the header first, a dict of columns or a DataFrame."""
     if isinstance(table, RawTable):
-        check_size(sum(map(len, map(filled_texts, table.rows))))
+        check_size(len(filled_texts(chain.from_iterable(table.rows))))
         return table
     if is_frame(table):
         check_size(table.size)

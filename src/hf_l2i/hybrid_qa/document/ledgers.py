@@ -1,8 +1,9 @@
 """Amounts marked "DR" and "CR". In a ledger these are debits and credits, but in an Indian report "Cr" is crore."""
 
 import re
+from itertools import chain
 
-from .cells import CellValue, Grid, left_out, retexted
+from .cells import CellValue, Grid, left_out, retexted, texts_of
 from .notation import CURRENCY
 
 _MARKED = re.compile(rf"(?P<amount>[-(]?(?:{CURRENCY})? ?-?\d[\d.,' ]*?\)?) ?(?P<mark>(?i:[dc]r))\.?")
@@ -13,7 +14,7 @@ _INDIAN = re.compile(r"₹|\b(?:rs|inr|rupees?|lakhs?|lacs?|crores?)\b", re.IGNO
 
 def without_ledger_marks(grid: Grid) -> tuple[Grid, list[str]]:
     """A credit becomes negative. Gives a warning too, if that took a guess."""
-    texts = (cell.text for row in grid for cell in row[1:] if cell.text.endswith(_LAST_LETTERS))
+    texts = (text for text in set(texts_of(chain.from_iterable(grid))) if text.endswith(_LAST_LETTERS))
     marked = {text: match for text in texts if (match := _MARKED.fullmatch(text))}
     if not marked:
         return grid, []

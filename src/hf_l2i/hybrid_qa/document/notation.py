@@ -149,7 +149,7 @@ def _in_usual_notation(cell: CellValue, match: re.Match[str], digits: str) -> Ce
     """The cell with `digits` for its own, its signs in front and no footnotes."""
     if match.re is _WITH_UNIT:
         text = _with_digits(match, digits)
-        return cell_with(text, parse_cell(text))._replace(tag=cell.tag)
+        return cell_with(text, parse_cell(text))._replace(tag=cell.tag, address=cell.address)
     suffix, currency = usual_suffix(match["suffix"] or "")
     currency = (match["currency"] or match["unit"] or currency)[-1:]
     if currency and currency not in "$€£¥":
@@ -162,8 +162,10 @@ def _in_usual_notation(cell: CellValue, match: re.Match[str], digits: str) -> Ce
         return cell
     # A bracket needs its partner, and only one may follow a suffix.
     if ("(" in before) != (")" in after) or (suffix and after.partition(suffix)[2].count(")") > 1):
-        return cell_with(text, None)._replace(tag=cell.tag)
-    return cell_with(text, quantity_from_parts(digits, is_negative(before), suffix, currency))._replace(tag=cell.tag)
+        return cell_with(text, None)._replace(tag=cell.tag, address=cell.address)
+    return cell_with(text, quantity_from_parts(digits, is_negative(before), suffix, currency))._replace(
+        tag=cell.tag, address=cell.address
+    )
 
 
 def _tagged_readings(cell: CellValue) -> dict[str, str]:

@@ -1,9 +1,9 @@
 """Finds the headers that would pass for amounts: 2023.0, 2075, 202401, and periods numbered 1, 2, 3."""
 
 import re
-from itertools import pairwise
+from itertools import compress, pairwise
 
-from .cells import CellValue, Grid, filled_cells, has_amounts
+from .cells import CellValue, Grid, has_amounts, texts_of
 from .quantities import MONTH, is_year, stated_scale
 
 _YEAR = r"(?:19|2[01])\d\d"
@@ -60,9 +60,10 @@ def with_period_headers(grid: Grid) -> Grid:
     after_gap = False
     for index, row in enumerate(grid):
         if above is None and not (after_gap or known):
-            after_gap = not any(filled_cells(row))
+            after_gap = not any(texts_of(row))
             continue
-        figures = {c: cell for c, cell in enumerate(row) if c and (cell.is_amount or is_year(cell.text))}
+        filled = dict(compress(enumerate(row), texts_of(row)))
+        figures = {c: cell for c, cell in filled.items() if c and (cell.is_amount or is_year(cell.text))}
         texts = [cell.text for cell in figures.values()]
         if figures and index + 1 < len(grid) and not any(cell.tag for cell in figures.values()):
             label = next((cell.text for cell in reversed(row[: min(figures)]) if cell.text), "")
@@ -76,7 +77,7 @@ def with_period_headers(grid: Grid) -> Grid:
                 rows[index] = [_as_period(cell, word) if c in figures else cell for c, cell in enumerate(row)]
         if above is not None:
             above = None if has_amounts(rows[index]) else [*above[-5:], rows[index]]
-        after_gap = not any(filled_cells(row))
+        after_gap = not filled
     return _with_whole_years(rows)
 
 

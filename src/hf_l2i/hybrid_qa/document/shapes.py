@@ -1,6 +1,7 @@
 """Checks a table's size, and that its rows fit its header."""
 
 import re
+from itertools import groupby, islice
 
 from .cells import CellValue, Grid, filled_cells, filled_texts, has_amounts, left_out
 from .grids import header_length
@@ -9,6 +10,7 @@ from .period_headers import is_period
 from .tables import is_missing
 
 MAX_CELLS = 100_000
+_LONGEST_GAP = 1000
 
 _TEXT_HEADING = re.compile(r"comment\w*|remarks?|description|memo|status|owner|reason|explanation", re.IGNORECASE)
 _NOTES_HEADING = re.compile(r"notes?", re.IGNORECASE)
@@ -26,6 +28,13 @@ def check_size(cells: int, exact: bool = True) -> None:
 def check_area(grid: Grid) -> None:
     """Empty places count for a tenth, as filings spend several empty columns on each real one."""
     check_size(len(grid) * max(map(len, grid), default=0) // 10, exact=False)
+
+
+def without_long_gaps(grid: Grid) -> Grid:
+    """Every later stage would go through each of a hundred thousand empty lines."""
+    if len(grid) <= _LONGEST_GAP:
+        return grid
+    return [row for is_filled, run in groupby(grid, bool) for row in islice(run, None if is_filled else _LONGEST_GAP)]
 
 
 def check_shape(grid: Grid, first_row: int = 1) -> list[str]:

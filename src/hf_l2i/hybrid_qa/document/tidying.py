@@ -8,13 +8,13 @@ from .ledgers import without_ledger_marks
 from .long_format import in_wide_format
 from .notation import Notation, settle_notation
 from .period_headers import with_period_headers
-from .shapes import check_area, check_shape, without_spilled_rows
+from .shapes import check_area, check_shape, without_long_gaps, without_spilled_rows
 
 
 def tidy_table(grid: Grid, decimal: str | None) -> tuple[Grid, Notation, list[str]]:
     """The tidy rows, the notation that they came in, and warnings."""
     check_area(grid)
-    grid = with_plain_characters(grid)
+    grid = with_plain_characters(without_long_gaps(grid))
     grid, warnings = without_ledger_marks([*map(without_duplicate_marks, grid[:1]), *grid[1:]])
     grid, end_of_inputs = gather_notes(grid)
     inputs, grid = grid[:end_of_inputs], with_period_headers(grid[end_of_inputs:])
