@@ -5,37 +5,67 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from hf_l2i.hybrid_qa.document.cells import RawTable, text_cell
+from hf_l2i.hybrid_qa.document.cells import has_amounts, text_cell
 from hf_l2i.hybrid_qa.document.quantities import stated_scale
 from hf_l2i.hybrid_qa.document.shapes import check_size
 
-from .lines import Line
-from .numbering import Found, is_counted, numbered
+from .assembling import Found, assemble
+from .lines import LONGEST_LINE, PAGE_END, Line
+from .numbering import NumberedTables, is_counted
+from .plain_text import with_few_blank_lines
 
-_LONGEST_UNIT_LINE = 200
 _FOOTNOTES_AND_BREAKS = re.compile(r"<sup>[^<]{0,8}</sup>|\[\^\w+]|<br ?/?>", re.IGNORECASE)
+# How converters and typesetters mark the end of a page.
+_PAGE_END = re.compile(r"<[^<>]{0,80}\bpage[^<>]{0,80}>(?:</\w+>)?|\\(?:newpage|pagebreak)", re.IGNORECASE)
 
 
-def read_markdown(text: str) -> list[RawTable]:
+def read_markdown(text: str) -> NumberedTables:
+    text = with_few_blank_lines(text)
     # The parser is slow, and each cell takes a bar.
     check_size(text.count("|") - 2 * text.count("\n"), exact=False)
-    grids: list[list[list[str]]] = []
-    above: list[str] = []
-    gaps: list[list[Line]] = []
-    inside = False
-    for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(text):
+    found: list[Found] = []
+    above: list[Line] = []
+    inside = is_heading = False
+    for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(text.replace("\n\f", "\n\n***\n\n")):
         if token.type == "table_open":
-            grids.append([[line] for line in above[-2:] if len(line) <= _LONGEST_UNIT_LINE and stated_scale(line)])
-            gaps.append([Line(line) for line in reversed(above) if line])
+            texts = [line.text for line in above if line.text][-2:]
+            units = [line for line in texts if len(line) <= LONGEST_LINE and stated_scale(line)]
+            found.append(Found([], above[::-1], units))
             inside, above = True, []
         elif token.type == "table_close":
             inside = False
         elif token.type == "tr_open":
-            grids[-1].append([])
+            found[-1].rows.append([])
+        elif token.type == "inline" and inside:
+            found[-1].rows[-1].append(text_cell(_plain(token)))
         elif token.type == "inline":
-            (grids[-1][-1] if inside else above).append(_plain(token))
-    found = [Found([list(map(text_cell, row)) for row in grid], gap) for grid, gap in zip(grids, gaps, strict=True)]
-    return numbered([one for one in found if is_counted(one.rows)] or found)
+            above.append(_line(token, is_heading))
+        elif token.type == "hr":
+            above.append(PAGE_END)
+        is_heading = token.type == "heading_open"
+    return assemble(_numbered(found))
+
+
+def _numbered(found: list[Found]) -> list[Found]:
+    """Tables without numbers are left out if there are others. They still part the tables around them."""
+    counted = [is_counted(one.rows) for one in found]
+    if not any(counted):
+        return found
+    kept, is_parted = [], False
+    for one, is_early in zip(found, counted, strict=True):
+        if is_early or any(map(has_amounts, one.rows)):
+            one.is_late = not is_early
+            one.is_parted = is_parted
+            kept.append(one)
+        is_parted = not kept or kept[-1] is not one
+    return kept
+
+
+def _line(inline: Token, is_heading: bool) -> Line:
+    text = " ".join(_plain(inline).split())
+    if _PAGE_END.fullmatch(text):
+        return PAGE_END
+    return Line(text, is_heading or inline.content[:1] + inline.content[-1:] in ("**", "__"))
 
 
 def _plain(inline: Token) -> str:

@@ -1,7 +1,6 @@
 """The text that a browser shows of an element. The tree is left as it is, since the prose is read from it too."""
 
 import re
-from enum import IntEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -23,17 +22,13 @@ _MARK = re.compile(r"\(?(\w{1,2})\)?|(\W{1,2})")
 _MARKS, _BARE_MARKS = re.compile(r"[\d,() ]+"), re.compile(r"\d\d?(?:, ?\d\d?)+")
 
 
-class Display(IntEnum):
-    INLINE = 0
-    BLOCK = 1
-    FIGURE = 2
-    RAISED = 3
-    INVISIBLE = 4  # It keeps its place.
-    NONE = 5
+# How an element is displayed, from the most to the least. They are plain numbers, as an enum's members are slow to look
+# up for each of a filing's elements. An invisible element keeps its place.
+INLINE, BLOCK, TAGGED, RAISED, INVISIBLE, NONE = range(6)
 
 
 class Look(NamedTuple):
-    display: Display
+    display: int
     is_emphasised: bool
     is_visible_again: bool
     breaks_before: bool
@@ -41,22 +36,26 @@ class Look(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def look_of(tag: str, style: str | None) -> Look:
+def display_of(tag: str, style: str | None) -> int:
     plain = "".join((style or "").lower().split())
     if tag in _UNSEEN or "display:none" in plain:
-        display = Display.NONE
-    elif "visibility:hidden" in plain or "visibility:collapse" in plain:
-        display = Display.INVISIBLE
-    elif tag.endswith(FIGURE):
-        display = Display.FIGURE
-    elif (tag in _BLOCKS and not re.search("display:inline(?!-)", plain)) or "display:block" in plain:
-        display = Display.BLOCK
-    elif tag == "sup" or "vertical-align:super" in plain or ("position:relative" in plain and ";top:-" in f";{plain}"):
-        display = Display.RAISED
-    else:
-        display = Display.INLINE
+        return NONE
+    if "visibility:hidden" in plain or "visibility:collapse" in plain:
+        return INVISIBLE
+    if tag.endswith(FIGURE):
+        return TAGGED
+    if (tag in _BLOCKS and not re.search("display:inline(?!-)", plain)) or "display:block" in plain:
+        return BLOCK
+    if tag == "sup" or "vertical-align:super" in plain or ("position:relative" in plain and ";top:-" in f";{plain}"):
+        return RAISED
+    return INLINE
+
+
+@lru_cache(maxsize=8192)
+def look_of(tag: str, style: str | None) -> Look:
+    plain = "".join((style or "").lower().split())
     return Look(
-        display,
+        display_of(tag, style),
         is_emphasised=tag in _EMPHASES or bool(re.search(r"bold|font-weight:[6-9]00|italic|underline", plain)),
         is_visible_again="visibility:visible" in plain,
         breaks_before=tag in ("hr", "page") or "break-before:always" in plain or "break-before:page" in plain,
@@ -77,17 +76,39 @@ class Shown:
         self.figures: list[Any] = []
         self.has_concealed = False
 
-    def display(self, element: Any) -> Display:
-        display = look_of(element.tag, element.get("style")).display
-        if display is Display.NONE or (display is not Display.INVISIBLE and element.get("hidden") is None):
+    def display(self, element: Any) -> int:
+        # lxml finds an attribute sooner by bytes than by a string.
+        display = display_of(element.tag, element.get(b"style"))
+        if display == NONE or (display != INVISIBLE and element.get(b"hidden") is None):
             return display
         if not self._conceals:
-            return Display.INLINE
+            return INLINE
         self.has_concealed = self.has_concealed or any(map(str.isalnum, all_text(element)))
-        return Display.INVISIBLE if element.get("hidden") is None else Display.NONE
+        return INVISIBLE if element.get(b"hidden") is None else NONE
 
     def text(self, element: Any, is_visible: bool = True) -> str:
         """The content of an element, with `LINE_BREAK` at the edges of its blocks and its white space as written."""
+        self.figures = figures = []
+        # Most cells are a few elements one inside another, which need no stack.
+        before, after, node = element.text or "", "", element
+        while is_visible and (count := len(node)) < 2:
+            if not count:
+                return before + after
+            node = node[0]
+            display = display_of(node.tag, node.get(b"style"))
+            if display > TAGGED or node.get(b"hidden") is not None:
+                break
+            if tail := node.tail:
+                after = tail + after
+            if display == TAGGED:
+                figures.append(node)
+            elif display == BLOCK:
+                before, after = before + LINE_BREAK, LINE_BREAK + after
+            if text := node.text:
+                before += text
+        return self._branched_text(element, is_visible)
+
+    def _branched_text(self, element: Any, is_visible: bool) -> str:
         self.figures = []
         pieces: list[str] = []
         # A stack, since unclosed tags nest deeper than Python may recurse.
@@ -96,25 +117,16 @@ class Shown:
             node = waiting.pop()
             if isinstance(node, str):
                 pieces.append(node)
-                continue
-            display = self.display(node)
-            if display is Display.BLOCK:
-                pieces.append(LINE_BREAK)
-                waiting.append(LINE_BREAK)
-            elif display is Display.FIGURE:
-                self.figures.append(node)
-            elif display is Display.RAISED and (mark := _footnote_mark(node, element)) is not None:
+            elif (display := self.display(node)) >= INVISIBLE:
+                waiting += _visible_again(node) if display == INVISIBLE else []
+            elif display == RAISED and (mark := _footnote_mark(node, element)) is not None:
                 pieces.append(mark)
-                continue
-            elif display is Display.INVISIBLE:
-                waiting += _visible_again(node)
-                continue
-            elif display is Display.NONE:
-                continue
-            if len(node):
+            elif display == BLOCK:
+                waiting += (LINE_BREAK, *_content(node), LINE_BREAK)
+            else:
+                if display == TAGGED:
+                    self.figures.append(node)
                 waiting += _content(node)
-            elif text := node.text:
-                pieces.append(text)
         return "".join(pieces)
 
 
@@ -129,14 +141,10 @@ def one_line(text: str) -> str:
 
 def _content(element: Any) -> list[Any]:
     """Its texts and children, last first."""
-    content = []
-    for child in reversed(element):
-        if tail := child.tail:
-            content.append(tail)
-        content.append(child)
-    if text := element.text:
-        content.append(text)
-    return content
+    content = [element.text or ""]
+    for child in element[:]:
+        content += (child, tail) if (tail := child.tail) else (child,)
+    return content[::-1]
 
 
 def _visible_again(element: Any) -> list[Any]:
@@ -144,7 +152,7 @@ def _visible_again(element: Any) -> list[Any]:
     found = []
     walk = etree.iterwalk(element, events=("start",))
     for _, inner in walk:
-        if inner is not element and look_of(inner.tag, inner.get("style")).is_visible_again:
+        if inner is not element and look_of(inner.tag, inner.get(b"style")).is_visible_again:
             found.append(inner)
             walk.skip_subtree()
     return found[::-1]

@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Literal
 from hf_l2i.hybrid_qa.document.cells import RawTable
 from hf_l2i.hybrid_qa.document.marked_rows import to_marked_rows
 
+from .assembling import assemble
 from .choosing import choose_sheet, choose_table
 from .decoding import decode, name_of, read_bytes
 from .delimited import read_delimited
+from .fixed_width import find_tables, is_fixed_width
+from .plain_text import with_line_feeds
 
 if TYPE_CHECKING:
     from .pages import Page
@@ -22,7 +25,8 @@ _FENCED = re.compile(r"\s*```[^\n]*\n(.*?)```\s*", re.DOTALL)
 _HTML_START = re.compile(
     r"\s*<(?:[!?]|html|head|body|table|div|p\b|meta|document|sec-|h\d|span|section)", re.IGNORECASE
 )
-_MARKDOWN_RULE = re.compile(r"^(?=.*\|)[ >]*\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)? *\r?$", re.MULTILINE)
+_HTML_TABLE = re.compile(r"<(?:t[rdh]|pre)\b", re.IGNORECASE)
+_RULE_CELL_END, _RULE_CELL = re.compile(r"-:?[ \t]*\|"), re.compile(r":?-+:?")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected workbook; save it as .xlsx without a password",
     b"%PDF-": "a PDF; copy its table into a workbook or a CSV file",
@@ -30,11 +34,11 @@ _OTHER_FORMATS = {
 
 
 def read_table(path: str | Path, *, sheet: str | None = None, table: int | str | None = None) -> list[list[str]]:
-    """The rows of a CSV, TSV, XLSX, HTML or Markdown file, for the pipeline's `table`. "-" is standard input.
+    """The rows of a CSV, TSV, XLSX, HTML, Markdown or plain text file, for the pipeline's `table`. "-" is stdin.
 
     Args:
         sheet: A workbook's sheet, by name. It is needed only if several have numbers.
-        table: One of a page's tables: its number, counted from 1, or some text that only it has.
+        table: One of a page's tables: its number, counted from 1, or some text that only it or its title has.
     """
     return to_marked_rows(parse_table(read_bytes(Path(path)), name_of(Path(path)), sheet, table))
 
@@ -84,12 +88,14 @@ class TableFile:
         return Workbook(self._content, self._name)
 
     @cached_property
-    def text_format(self) -> Literal["page", "markdown", "delimited"]:
+    def text_format(self) -> Literal["page", "markdown", "fixed-width", "delimited"]:
         if self._name.lower().endswith((".htm", ".html", ".xhtml")):
             return "page"
-        if _MARKDOWN_RULE.search(self._text):
+        if _has_markdown_rule(self._text):
             return "markdown"
-        return "page" if _HTML_START.match(self._text) and "<table" in self._text.lower() else "delimited"
+        if _HTML_START.match(self._text) and _HTML_TABLE.search(self._text):
+            return "page"
+        return "fixed-width" if is_fixed_width(self._text) else "delimited"
 
     @cached_property
     def _text_tables(self) -> list[RawTable]:
@@ -99,6 +105,8 @@ class TableFile:
             return read_markdown(self._text)
         if self.text_format == "page":
             return self._page.tables()
+        if self.text_format == "fixed-width":
+            return assemble(find_tables(self._text)[0])
         return [replace(read_delimited(self._text, self._name), number=1)]
 
     @cached_property
@@ -111,3 +119,14 @@ class TableFile:
     def _text(self) -> str:
         text = decode(self._content, self._name)
         return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
+
+
+def _has_markdown_rule(text: str) -> bool:
+    """Whether it has a line such as "|---|--:|". Each line is looked at once at most."""
+    text, end = with_line_feeds(text) + "\n" if "|" in text else "", 0
+    while match := _RULE_CELL_END.search(text, end):
+        start, end = text.rfind("\n", 0, match.start()) + 1, text.index("\n", match.end())
+        cells = text[start:end].lstrip(" \t>").rstrip().removeprefix("|").removesuffix("|").split("|")
+        if all(_RULE_CELL.fullmatch(cell.strip(" \t")) for cell in cells):
+            return True
+    return False

@@ -1,10 +1,9 @@
 """The figures that a page tags with inline XBRL."""
 
 import re
-from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from hf_l2i.hybrid_qa.document.tags import Tag
 
@@ -27,10 +26,10 @@ _WORDS = {
 _POWERS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 
 
-class _Context(NamedTuple):
-    start: date | None
-    end: date
-    dimensions: tuple[tuple[str, str], ...]
+_Dimensions = tuple[tuple[str, str], ...]
+_Context = tuple[date | None, date, _Dimensions]
+# What many figures share: a tag's fields from its scale on.
+_Setting = tuple[int, str, date | None, date, _Dimensions]
 
 
 class TagReader:
@@ -41,30 +40,37 @@ class TagReader:
         self._resources: dict[str, Any] | None = None
         self._contexts: dict[str, _Context | None] = {}
         self._units: dict[str, str] = {}
+        self._settings: dict[tuple[str, str, str], _Setting] = {}
 
     def read(self, figure: Any, shown: str) -> Tag | None:
         """None if the tag is broken, or its context is in another file."""
         get = figure.get
-        context_id, unit_id, scale = get("contextref", ""), get("unitref", ""), get("scale", "0")
+        setting = self._settings.get(key := (get(b"contextref"), get(b"unitref"), get(b"scale", "0")))
+        if setting is None and (setting := self._setting(figure, *key)) is None:
+            return None
+        digits = _digits(shown, get(b"format", ""))
+        if digits is None and get(b"xsi:nil") not in ("true", "1"):
+            return None
+        value = Decimal(digits or 0).scaleb(setting[0])
+        return Tag(get(b"name", ""), -value if get(b"sign") == "-" else value, *setting)
+
+    def _setting(self, figure: Any, context_id: str, unit_id: str, scale: str) -> _Setting | None:
         if self._resources is None:
             lists = self._root.iter(figure.tag.replace(FIGURE, ":resources"))
-            self._resources = {entry.get("id"): entry for entries in lists for entry in entries}
+            self._resources = {entry.get(b"id"): entry for entries in lists for entry in entries}
         if context_id not in self._contexts:
             self._contexts[context_id] = _context(self._resources.get(context_id))
         if unit_id not in self._units:
             self._units[unit_id] = _unit(self._resources.get(unit_id))
-        context = self._contexts[context_id]
-        digits = _digits(shown, get("format", ""))
-        if digits is None and get("xsi:nil") in ("true", "1"):
-            digits = "0"
-        if context is None or digits is None or not _SCALE.fullmatch(scale):
+        if (context := self._contexts[context_id]) is None or not _SCALE.fullmatch(scale):
             return None
-        value = Decimal(digits).scaleb(int(scale))
-        return Tag(get("name", ""), -value if get("sign") == "-" else value, int(scale), self._units[unit_id], *context)
+        return self._settings.setdefault((context_id, unit_id, scale), (int(scale), self._units[unit_id], *context))
 
 
 def _digits(shown: str, number_format: str) -> str | None:
     """The number with a decimal point and no grouping. Each edition of the formats spells their names its own way."""
+    if "dot-decimal" in number_format and _NUMBER.fullmatch(digits := shown.replace(",", "")):  # Nearly all are.
+        return digits
     name = number_format.rpartition(":")[2].replace("-", "")
     if name in ("", "numdotdecimal", "numcommadot", "numspacedot", "numdotdecimalin", "numdotdecimalapos"):
         whole, mark, fraction = shown.partition(".")
@@ -104,10 +110,10 @@ def _context(context: Any) -> _Context | None:
             days[name] = (element.text or "").strip()[:10]
         elif name in ("explicitmember", "typedmember"):
             member = "".join(element.itertext()) if len(element) else element.text or ""
-            dimensions.append((element.get("dimension", ""), member.strip()))
+            dimensions.append((element.get(b"dimension", ""), member.strip()))
     try:
         start = date.fromisoformat(days["startdate"]) if "startdate" in days else None
-        return _Context(start, date.fromisoformat(days.get("enddate") or days["instant"]), tuple(sorted(dimensions)))
+        return start, date.fromisoformat(days.get("enddate") or days["instant"]), tuple(sorted(dimensions))
     except (KeyError, ValueError):
         return None
 
@@ -124,6 +130,5 @@ def _unit(unit: Any) -> str:
     return "/".join("*".join(side) for side in (above, below) if side)
 
 
-def _named(resource: Any) -> Iterator[tuple[str, Any]]:
-    for element in () if resource is None else resource.iterdescendants():
-        yield element.tag.rpartition(":")[2], element
+def _named(resource: Any) -> list[tuple[str, Any]]:
+    return [] if resource is None else [(element.tag.rpartition(":")[2], element) for element in resource.iter()]
