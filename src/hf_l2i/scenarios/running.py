@@ -1,0 +1,128 @@
+"""Runs each output under each case, with the calculator's own functions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import product
+from typing import Any
+
+from hf_l2i.hybrid_qa.answering.ranking import undefined, with_changes
+from hf_l2i.hybrid_qa.answering.results import answered
+from hf_l2i.hybrid_qa.calculator.binding import bind
+from hf_l2i.hybrid_qa.calculator.executor import Outcome, execute
+from hf_l2i.hybrid_qa.document.sources import Source
+from hf_l2i.hybrid_qa.language.parsing import explain, parse_program
+from hf_l2i.hybrid_qa.language.programs import Program, ProgramError
+
+from .plans import Output
+from .program_texts import program_of
+from .sweeps import Step, Sweep
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A program over a document's facts, with the warnings from looking them up."""
+
+    program: Program
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Case:
+    """
+    Attributes:
+        programs: One for each output, or none if the model declined the case.
+        read_as: Its changes in the language.
+        steps: In a sweep, its value of each input. In a ranking, its input and its change.
+    """
+
+    name: str
+    programs: tuple[Bound, ...]
+    read_as: str | None
+    steps: tuple[str, ...] = ()
+    score: float = 1.0
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One output in one case. `answer` is None if there is none, and then `warnings` says why."""
+
+    answer: float | list[str] | None = None
+    unrounded: Decimal | None = None
+    scale: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Runner:
+    source: Source
+    recompute: bool = True
+
+    def bind(self, text: str, place: str) -> Bound:
+        """`place` says where the text came from, for a message."""
+        with _explaining(text, place):
+            program, warnings = bind(parse_program(text), self.source.document)
+        return Bound(with_changes(program, None, self.recompute), tuple(warnings))
+
+    def execute(self, program: Program) -> Outcome:
+        """Raises `ZeroDivisionError` or `ProgramError`."""
+        return execute(program, self.source.document)
+
+    def result(self, bound: Bound) -> tuple[Outcome, dict[str, Any]]:
+        """The outcome, and what `calculate` makes of it. Raises as `execute` does."""
+        outcome = self.execute(bound.program)
+        return outcome, answered(bound.program, outcome, self.source.document, 1.0, bound.warnings)
+
+    def figure(self, bound: Bound) -> Figure:
+        try:
+            outcome, fields = self.result(bound)
+        except ZeroDivisionError as error:
+            return Figure(warnings=(*bound.warnings, undefined(error)))
+        except ProgramError as error:
+            return Figure(warnings=(*bound.warnings, f"There is no answer: {error}."))
+        return Figure(fields["answer"], outcome.unrounded, outcome.scale, tuple(fields["warnings"]))
+
+    def base(self, output: Output) -> Bound:
+        """An output that cannot be run even without a case is a mistake, unless it only divides by zero."""
+        text, place = program_of(output.asked, output.changes), f'the output "{output.name or output.asked}"'
+        bound = self.bind(text, place)
+        try:
+            with _explaining(text, place):
+                self.execute(bound.program)
+        except ZeroDivisionError:
+            pass
+        return bound
+
+    def case(self, name: str, changes: str, outputs: Sequence[Output]) -> Case:
+        texts = [program_of(output.asked, output.changes, changes) for output in outputs]
+        return Case(name, tuple(self.bind(text, f'the case "{name}"') for text in texts), changes)
+
+    def swept(self, sweeps: Sequence[Sweep], outputs: Sequence[Output]) -> Iterator[Case]:
+        """Every combination of steps, the last sweep's varying fastest. Numbers are put into a program bound once."""
+        templates: dict[tuple[str | None, ...], Case] = {}
+        for steps in product(*(sweep.steps for sweep in sweeps)):
+            changes = "; ".join(sweep.change(step) for sweep, step in zip(sweeps, steps, strict=True))
+            key = tuple(None if step.number else step.text for step in steps)
+            if key not in templates:
+                templates[key] = self.case(changes, changes, outputs)
+                if len({own.target for own in templates[key].programs[0].program.changes[-len(steps) :]}) < len(steps):
+                    raise ValueError("Both sweeps change the same cell.")
+            programs = tuple(_with_numbers(bound, steps) for bound in templates[key].programs)
+            yield Case(changes, programs, changes, tuple(step.text for step in steps))
+
+
+def _with_numbers(bound: Bound, steps: Sequence[Step]) -> Bound:
+    """The swept changes are a program's last."""
+    kept, swept = bound.program.changes[: -len(steps)], bound.program.changes[-len(steps) :]
+    changes = (replace(c, premise=step.number) if step.number else c for c, step in zip(swept, steps, strict=True))
+    return Bound(replace(bound.program, changes=(*kept, *changes)), bound.warnings)
+
+
+@contextmanager
+def _explaining(text: str, place: str) -> Iterator[None]:
+    try:
+        yield
+    except ProgramError as error:
+        raise ValueError(f'In {place}, run as "{text}": {explain(error, text)}') from None

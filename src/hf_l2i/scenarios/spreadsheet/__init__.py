@@ -1,0 +1,1 @@
+"""Base, scenario and difference as an Excel workbook with live formulas."""

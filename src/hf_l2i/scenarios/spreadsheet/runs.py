@@ -1,0 +1,83 @@
+"""A case run for a sheet, and the facts that the sheet needs."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from hf_l2i.hybrid_qa.calculator.executor import Outcome
+from hf_l2i.hybrid_qa.calculator.world import AppliedChange
+from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.reports import AnyDocument
+from hf_l2i.hybrid_qa.language.expressions import Node, Operand, walk
+from hf_l2i.hybrid_qa.language.programs import Program, ProgramError
+from hf_l2i.hybrid_qa.relations.relation import Relation
+from hf_l2i.hybrid_qa.relations.repeats import repeats_of
+
+from ..dependencies import place_in_document, relations_of, upstream
+from ..running import Runner
+
+
+@dataclass(frozen=True)
+class Run:
+    """A case's program for each output, with its outcome if it has one."""
+
+    name: str
+    programs: Sequence[Program]
+    outcomes: Sequence[Outcome | None]
+
+    @classmethod
+    def of(cls, name: str, programs: Sequence[Program], runner: Runner) -> "Run":
+        return cls(name, programs, [attempt(runner, program) for program in programs])
+
+    @cached_property
+    def leading(self) -> tuple[Program, Outcome] | None:
+        """The output whose changes are the case's own, with none that an answer adds."""
+        ran = [(program, outcome) for program, outcome in zip(self.programs, self.outcomes, strict=True) if outcome]
+        return min(ran, key=lambda pair: len(pair[1].changes), default=None)
+
+    @cached_property
+    def changes(self) -> dict[Fact, AppliedChange]:
+        return {change.fact: change for change in self.leading[1].changes} if self.leading else {}
+
+    def value(self, fact: Fact) -> Decimal:
+        return self.changes[fact].new if fact in self.changes else fact.value
+
+
+def attempt(runner: Runner, program: Program) -> Outcome | None:
+    with suppress(ZeroDivisionError, ProgramError):
+        return runner.execute(program)
+    return None
+
+
+def facts_needed(runs: Sequence[Run], document: AnyDocument) -> list[Fact]:
+    """Those that are read or assumed, those that move in the same tables, and all that these rest on."""
+    outcomes = [outcome for run in runs for outcome in run.outcomes if outcome]
+    changes = [change for run in runs for change in run.changes.values()]
+    facts = {item for outcome in outcomes for item in outcome.evidence if isinstance(item, Fact)}
+    facts |= {change.fact for change in changes if change.cause == "assumed"}
+    tables = {fact.table for fact in facts if fact.row}
+    new = facts | {change.fact for change in changes if change.fact.row and change.fact.table in tables}
+    while new:
+        facts |= new
+        workings = (change.working for change in changes if change.fact in new)
+        new = (upstream(new, document) | operands_of(workings)) - facts
+    return sorted(facts, key=place_in_document)
+
+
+def operands_of(workings: Iterable[Node]) -> set[Fact]:
+    return {node.fact for working in workings for node in walk(working) if isinstance(node, Operand) and node.fact}
+
+
+def copies_among(facts: Sequence[Fact], document: AnyDocument) -> Mapping[Fact, Relation]:
+    """A figure that stands in several places is an input in only one, or in none if a formula gives it."""
+    inputs = {fact for fact in facts if not relations_of(fact, document)}
+    copies: dict[Fact, Relation] = {}
+    if len({(fact.source, fact.table) for fact in facts}) > 1:
+        for fact in sorted(facts, key=lambda fact: fact in inputs):
+            if fact not in copies:
+                inputs.discard(fact)
+                repeats = repeats_of(document).of(fact)
+                copies |= {own.result: own for own in repeats if own.result in inputs and own.result not in copies}
+    return copies
