@@ -1,7 +1,7 @@
 """Look-ups and what-ifs through `calculate` on whole filings, with the tags stripped and no table named.
 
 A look-up names each tagged cell of the three main statements by its printed label, with its section if the label
-repeats in that statement. A what-if raises a line by a tenth, and expects its subtotal to move by a tenth of the line's
+repeats in that statement, or if it is a flow with the label of a balance. A what-if raises a line by a tenth, and expects its subtotal to move by a tenth of the line's
 tagged value. An error is neither right nor wrong.
 """
 
@@ -31,9 +31,12 @@ EFFECTS = [
 
 
 def reference(cell, filing):
-    rows = filing.tagged.part_of(cell).table.rows
-    repeats = sum(row.label.casefold() == cell.row_label.casefold() for row in rows) > 1
-    section = f"{cell.row.sections[-1].text.rstrip(':')}: " if repeats and cell.row.sections else ""
+    has_namesake = any(
+        other.row is not cell.row and other.row_label.casefold() == cell.row_label.casefold()
+        for other in filing.cells
+        if other.table == cell.table or (cell.tag.start and not other.tag.start)
+    )
+    section = f"{cell.row.sections[-1].text.rstrip(':')}: " if has_namesake and cell.row.sections else ""
     return print_expression(Reference(f"{section}{cell.row_label}, {column(cell)}"))
 
 

@@ -8,7 +8,7 @@ its tag's concept and period. `ask` also has the bundled model answer those of `
 from decimal import Decimal
 
 from programs import EFFECTS, NET_INCOME
-from truth import column, filings
+from truth import column, concept, filings
 
 import hf_l2i
 from hf_l2i.hybrid_qa.document.quantities import MULTIPLIERS
@@ -48,8 +48,10 @@ def when(cell):
 def by_label(filing):
     latest = {(c.table, c.row_index): c for c in sorted(filing.cells, key=lambda c: c.tag.end) if c.row_label}
     for cell in latest.values():
-        section = f" under {cell.section.rstrip(':').lower()}" if len(cell.row_label.split()) == 1 and cell.section else ""
-        yield f"What was {cell.row_label.lower()}{section} {when(cell)}?", [cell], None
+        is_movement = concept(cell).startswith("IncreaseDecrease")
+        section = f" under {cell.section.rstrip(':').lower()}" if " " not in cell.row_label and cell.section else ""
+        name = f"the change in {cell.row_label.lower()}" if is_movement else cell.row_label.lower() + section
+        yield f"What was {name} {when(cell)}?", [cell], None
 
 
 def by_name(filing):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import analysts
 import edits
+import programs
 import validation
 import wording
 
@@ -13,7 +14,7 @@ from hf_l2i.data import load_splits
 
 
 def main():
-    parts = {"validation": validation, "analysts": analysts, "wording": wording, "edits": edits}
+    parts = {"validation": validation, "analysts": analysts, "wording": wording, "edits": edits, "programs": programs}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--model")

@@ -80,7 +80,6 @@ def test_warns_of_a_number_that_the_assumption_has_and_no_change_uses(processor)
 @pytest.mark.parametrize(
     ("question", "probability", "warning"),
     [
-        ("What were kayaks in 2019?", 1, "mentions 2019, which the table does not"),
         ("What was rent in 2024?", 1, '"Kayaks", which the question does not name'),
         ("What were kayaks in 2024?", 0.3, "unsure of this answer (score 0.30)"),
     ],
@@ -88,6 +87,16 @@ def test_warns_of_a_number_that_the_assumption_has_and_no_change_uses(processor)
 def test_warns_of_an_answer_that_may_be_to_another_question(processor, question, probability, warning):
     (given,) = shown(processor, (Sketch(KAYAKS_24), probability), assumption="", question=question)["warnings"]
     assert warning in given
+
+
+@pytest.mark.parametrize(
+    ("period", "answer"),
+    [("2024", 1200), ("FY24", 1200), ("2019", None), ("Q1 2024", None), ("March 2024", None), ("the first half", None)],
+)
+def test_a_period_that_the_table_lacks_is_not_answered_from_another(processor, period, answer):
+    found = shown(processor, (Sketch(KAYAKS_24), 1), assumption="", question=f"What were kayaks in {period}?")
+    assert found["answer"] == answer
+    assert answer or "has no figures for" in found["warnings"][0]
 
 
 def test_abstains_under_the_threshold(processor):

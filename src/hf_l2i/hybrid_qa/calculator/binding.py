@@ -20,9 +20,12 @@ def bind(program: Program, document: AnyDocument) -> tuple[Program, list[str]]:
         if not isinstance(leaf, Reference):
             return leaf
         try:
-            facts, is_group = look_up(leaf.text, document)
+            facts, is_group, passed_over = look_up(leaf.text, document)
         except ProgramError as error:
             raise ProgramError(str(error), leaf.offset) from None
+        if passed_over:
+            change = candidates(list(passed_over), document)
+            warnings[f"[{leaf.text}] was read as the figure itself, not as its change: {change}."] = None
         if len(facts) > 1 and not is_group:
             options = candidates(facts, document)
             if len({(fact.value, fact.scale) for fact in facts}) > 1:

@@ -58,6 +58,9 @@ class Labels:
     def is_repeated(self, row: Row) -> bool:
         return len(self._by_label[folded(row.label)]) > 1
 
+    def row_names(self) -> list[str]:
+        return [qualified_label(row) if self.is_repeated(row) else row.label for row in self._rows]
+
     def matches(self, row_name: str, column_name: str | None) -> list[Fact]:
         """Every cell with these names. Without `column_name`, the whole row."""
         rows = self._named_rows(row_name)
@@ -107,7 +110,7 @@ class Labels:
     def _named_rows(self, name: str) -> list[Row]:
         if rows := self._by_label.get(folded(name)) or self._by_other_name.get(folded(name)):
             return rows
-        raise no_such("row", name, (qualified_label(r) if self.is_repeated(r) else r.label for r in self._rows))
+        raise no_such("row", name, self.row_names())
 
     def _only_row(self, name: str) -> Row:
         if len(rows := self._named_rows(name)) > 1:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ..document.addresses import parse_range
@@ -10,6 +11,7 @@ from ..document.facts import Fact
 from ..document.listing import MOST_LISTED
 from ..document.periods import Match
 from ..document.reports import AnyDocument, Report, fact_with_id
+from ..document.synonyms import names_movements
 from ..language.programs import ProgramError
 from ..relations.repeats import repeats_of
 from .labels import NoSuchName, folded, labels_of, names_many, no_such, qualified_label
@@ -22,10 +24,11 @@ _ID = re.compile(r"(?:t\d+)?r\d+c\d+|p\d+:\d+")
 
 
 class Found(NamedTuple):
-    """A group's cells, or else every fact that has the name."""
+    """A group's cells, or else every fact that has the name. `passed_over` are changes in it with the same label."""
 
     facts: list[Fact]
     is_group: bool = False
+    passed_over: tuple[Fact, ...] = ()
 
 
 def look_up(reference: str, document: AnyDocument) -> Found:
@@ -41,18 +44,27 @@ def look_up(reference: str, document: AnyDocument) -> Found:
         return Found([fact])
     if name.startswith(TEXT_PREFIX):
         return Found(_in_text(reference.strip()[len(TEXT_PREFIX) :], document))
-    errors = []
-    # What stands before a colon may be a table's name, or a section's.
+    # What stands before a colon may be a section of a primary statement, a table's name, or any other section.
+    tiers = _tiers(document.parts, document)
+    searches = [(reference, parts) for parts in tiers[:-1] if parts]
     for colon in re.finditer(":", reference):
-        if parts := tables_named(reference[: colon.start()], document):
+        named = tables_named(reference[: colon.start()], document)
+        searches += [(reference[colon.end() :], parts) for parts in _tiers(named, document) if parts]
+    missing: list[NoSuchName] = []
+    for rest, parts in (*searches, (reference, tiers[-1])):
+        found = []
+        for part in (part for part in parts if _readings(rest, part)):
             try:
-                return _in_tables(reference[colon.end() :], parts, document)
+                found.append(_in_table(rest, part))
             except NoSuchName as error:
-                errors.append(error)
-    try:
-        return _in_tables(reference, document.parts, document)
-    except NoSuchName as error:
-        raise errors[0] if errors else error from None
+                missing.append(error)
+        if found:
+            return _together(found, rest, document)
+    if missing:
+        raise missing[0]
+    rest, parts = next((search for search in searches if search[0] != reference), (reference, list(chain(*tiers))))
+    labels = (label for part in parts for label in labels_of(part).row_names())
+    raise no_such("row", _likeliest(rest), labels, "the table" if len(parts) == 1 else "the document")
 
 
 def candidates(facts: list[Fact], document: AnyDocument) -> str:
@@ -69,24 +81,18 @@ def candidates(facts: list[Fact], document: AnyDocument) -> str:
     return "; ".join(map(described, shown)) + more
 
 
-def _in_tables(reference: str, parts: Sequence[Document], document: AnyDocument) -> Found:
-    """The primary statements come first, since the notes use their labels for segments and subsidiaries."""
-    if len(parts) == 1:
-        return _in_table(reference, parts[0])
+def _tiers(parts: Sequence[Document], document: AnyDocument) -> list[list[Document]]:
+    """Where to look, in turn: the main statements, that of equity, and the other tables.
+
+    The later ones use the statements' labels for parts of the whole, such as a segment or a class of shares.
+    """
     statements = document.statements if isinstance(document, Report) else {}
-    primary = sorted((p for p in parts if p.number in statements), key=lambda p: list(statements).index(p.number))
-    missing: list[NoSuchName] = []
-    for group in (primary, [part for part in parts if part.number not in statements]):
-        found = []
-        for part in (part for part in group if _readings(reference, part)):
-            try:
-                found.append(_in_table(reference, part))
-            except NoSuchName as error:
-                missing.append(error)
-        if found:
-            return _together(found, reference, document)
-    labels = (row.label for part in (*primary, *parts) for row in part.table.rows if part.cells_in_row(row.index))
-    raise missing[0] if missing else no_such("row", _likeliest(reference)[0], labels, "the document")
+    primary = [part for number in statements for part in parts if part.number == number]
+    return [
+        [part for part in primary if statements[part.number] != "equity"],
+        [part for part in primary if statements[part.number] == "equity"],
+        [part for part in parts if part.number not in statements],
+    ]
 
 
 def _together(found: list[Found], reference: str, document: AnyDocument) -> Found:
@@ -102,7 +108,14 @@ def _together(found: list[Found], reference: str, document: AnyDocument) -> Foun
             f"{len(found)} tables have such cells; put one's name and a colon first: {', '.join(tables)}"
         )
     facts = _best_dated([fact for own in found for fact in own.facts], reference, document)
-    return Found([fact for fact in facts if fact is facts[0] or not repeats.are_one(facts[0], fact)])
+    # Under "Changes in assets and liabilities", "Inventories" is short for their change, so the balance has the name.
+    movements = [fact for fact in facts if names_movements(fact.section)]
+    others = [fact for fact in facts if fact not in movements]
+    if {folded(fact.row_label) for fact in others} != {folded(fact.row_label) for fact in movements}:
+        others, movements = facts, []
+    lead = others[0]
+    same = [fact for fact in others[1:] if repeats.are_one(lead, fact) and (fact.value < 0) == (lead.value < 0)]
+    return Found([fact for fact in others if fact not in same], passed_over=tuple(movements))
 
 
 def _best_dated(facts: list[Fact], reference: str, document: AnyDocument) -> list[Fact]:
@@ -130,7 +143,7 @@ def _in_table(reference: str, part: Document) -> Found:
     labels = labels_of(part)
     found: list[Found] = []
     errors: list[ProgramError] = []
-    for row, column in _readings(reference, part) or [_likeliest(reference)]:
+    for row, column in _readings(reference, part):
         try:
             if column is not None and (labels.names_many_rows(row) or names_many(column)):
                 found.append(Found(labels.group(row, column), is_group=True))
@@ -149,11 +162,11 @@ def _splits(reference: str) -> list[tuple[str, str]]:
     return [(reference[: comma.start()], reference[comma.end() :]) for comma in re.finditer(",", reference)]
 
 
-def _likeliest(reference: str) -> tuple[str, str | None]:
-    """The split to report when no row is known. The comma of a date, as in "June 30, 2024", is not the one."""
+def _likeliest(reference: str) -> str:
+    """The row's name to report when none is known. The comma of a date, as in "June 30, 2024", does not end it."""
     splits = _splits(reference)
     undated = [(row, column) for row, column in splits if not re.search(r"[a-z]\.? \d\d?$", row, re.IGNORECASE)]
-    return (undated or splits)[-1] if splits else (reference, None)
+    return (undated or splits)[-1][0] if splits else reference
 
 
 def _in_text(written: str, document: AnyDocument) -> list[Fact]:

@@ -7,15 +7,22 @@ from .words import stems
 
 _GROUPS = (
     "revenue sales turnover",
-    "income earnings profit",
+    "income earnings profit loss",
     "expense cost spending",
     "operating operations",
     "stockholders shareholders shareowners",
+    "share stock",
     "taxes tax taxation",
 )
 _USUAL = {stem: min(stems(group.split()[0])) for group in _GROUPS for stem in stems(group)}
 # They mark a row as a sum, or as the whole company's, and say nothing of its subject.
 _GENERAL = stems("total subtotal consolidated")
+_SHORT_FORMS = {
+    "eps": "earnings per share",
+    "capex": "purchases of property and equipment",
+    "cogs": "cost of goods sales",
+}
+_MOVEMENTS = re.compile(r"\b(?:changes?|movements?|increase|decrease)\)? in\b|\bfrom changes\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)|,? net of\b.*", re.IGNORECASE)
 
 
@@ -23,10 +30,16 @@ def usual_term(stem: str) -> str:
     return _USUAL.get(stem, stem)
 
 
+def names_movements(section: str) -> bool:
+    """Whether the rows under a heading are changes in what their labels name."""
+    return _MOVEMENTS.search(section) is not None
+
+
 @lru_cache(maxsize=8192)
 def terms(text: str) -> frozenset[str]:
-    """A text's stems, with synonyms made the same."""
-    return frozenset(map(usual_term, stems(text)))
+    """A text's stems, with short forms spelled out and synonyms made the same."""
+    spelled = (stems(_SHORT_FORMS[stem]) if stem in _SHORT_FORMS else (stem,) for stem in stems(text))
+    return frozenset(usual_term(stem) for own in spelled for stem in own)
 
 
 @lru_cache(maxsize=8192)

@@ -24,14 +24,16 @@ _STATEMENT_WEIGHTS = {
 }
 # What a word of the question counts for where it is in a title or a header, and not in a row's name.
 _IN_HEADINGS = 0.35
-# What a table counts for when it has none of the question's periods.
-_OTHER_PERIODS = 0.4
+# What a table counts for when it has none of the question's periods, and when it only loosely has its part of a year.
+_OTHER_PERIODS, _LOOSE_PERIOD = 0.4, 0.9
+# Words that a label has and a question leaves out, and what they count for in the label.
+_MINOR, _MINOR_WEIGHT = terms("net provided used activities expense provision attributable common"), 0.25
 # A further table must explain this much more of the question, as a share of its rarest word that is explained.
 _LEAST_GAIN = 0.45
 # Words that say what to do with a figure. A label that has them too is no likelier to be meant.
 _OPERATIONS = terms(
     "average percent change growth grew grow ratio difference increase decrease rose rise fell fall higher lower more "
-    "less than over share million billion thousand year quarter month ended fiscal versus compared divided"
+    "less than over million billion thousand year quarter month ended fiscal versus compared divided"
 )
 
 
@@ -61,7 +63,9 @@ class _Index:
         tables_with = Counter(term for term, rows in self._rows.items() for _ in {part for part, _ in rows})
         # Tempered, since the words that name the main lines are in many tables.
         self._weights = {term: 1 + math.log(len(report.parts) / count) / 4 for term, count in tables_with.items()}
-        self._vocabulary = Vocabulary({row.label for rows in self._rows.values() for _, row in rows})
+        self._vocabulary = Vocabulary(
+            {cell.text for rows in self._rows.values() for _, row in rows for cell in (row.cells[0], *row.sections)}
+        )
         self._excerpt = lru_cache(_EXCERPTS_KEPT)(lambda parts, paragraphs: Excerpt(report, parts, paragraphs))
 
     def excerpt(self, question: str) -> Excerpt:
@@ -88,8 +92,11 @@ class _Index:
         return chosen
 
     def _asked(self, question: str) -> frozenset[str]:
-        words = (word.stem for word in self._vocabulary.read(question))
-        return frozenset(usual_term(word) for word in words if word.isalpha())
+        """Its words but for its dates, with the labels' words that its initials stand for."""
+        for mention in reversed(find_periods(question)):
+            question = f"{question[: mention.start]} {question[mention.end :]}"
+        spelled = [word.stem for word in self._vocabulary.read(question) if question[word.start : word.end].isupper()]
+        return frozenset(filter(str.isalpha, terms(question) | set(map(usual_term, spelled))))
 
     def _explained(self, asked: frozenset[str]) -> dict[Document, dict[str, float]]:
         """For each table, how well it accounts for each word: best by a row whose whole name is in the question."""
@@ -108,12 +115,15 @@ class _Index:
         return explained
 
     def _weight(self, words: frozenset[str]) -> float:
-        return math.fsum(self._weights[word] for word in words)
+        return math.fsum(self._weights[word] * (_MINOR_WEIGHT if word in _MINOR else 1) for word in words)
 
     def _prior(self, part: Document, wanted: Sequence[Period]) -> float:
         prior = _STATEMENT_WEIGHTS.get(self._report.statements.get(part.number, ""), 1)
         matches = (match_period(one, own, self._year_end) for one in wanted for own in self._periods[part])
-        return prior * _OTHER_PERIODS if wanted and max(matches, default=Match.NONE) == Match.NONE else prior
+        best = max(matches, default=Match.NONE) if wanted else Match.EXACT
+        if best == Match.LOOSE and any(0 < period.months < 12 for period in wanted):
+            return prior * _LOOSE_PERIOD
+        return prior * _OTHER_PERIODS if best == Match.NONE else prior
 
     def _paragraphs(self, question: str, parts: Sequence[Document]) -> list[int]:
         """Prose restates the tables and would only distract, unless it has the words that they lack."""

@@ -18,8 +18,6 @@ from .relation import Relation, sum_relation
 _TELLING_DIGITS = 4
 # A sentence may round a figure, to no fewer digits than these.
 _ROUNDED_DIGITS = 3
-# How many characters before and after a number in a sentence may name it.
-_BEFORE, _AFTER = 200, 60
 _NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _DATE_WORD = re.compile(rf"{MONTH}|year|end|month|three|six|nine|\d+")
 
@@ -85,8 +83,10 @@ class Repeats:
         return self._agreements[pair]
 
     def _states(self, number: Fact, cell: Fact) -> bool:
-        """Whether a number in a sentence is a cell's figure, perhaps rounded, beside the words of its label."""
+        """Whether a number in a sentence is a cell's figure, perhaps rounded, with the words of its label."""
         if (number.scale == "percent") != (cell.scale == "percent") or not cell.value:
+            return False
+        if cell.is_money and not number.is_money:
             return False
         error = abs(abs(cell.value * _factor(cell, number)) - abs(number.value))
         half_unit = Decimal(5).scaleb(int(number.value.as_tuple().exponent) - 1)
@@ -95,8 +95,8 @@ class Repeats:
         if number.period and cell.period and number.period != cell.period:
             return False
         assert number.paragraph is not None
-        around = self._document.paragraphs[number.paragraph][max(0, number.start - _BEFORE) : number.end + _AFTER]
-        is_named = bool(own := label_terms(cell.row_label)) and own <= terms(around)
+        sentence = next(own for own in self._document.sentences_in(number.paragraph) if number in own.facts)
+        is_named = bool(own := label_terms(cell.row_label)) and own <= terms(sentence.text)
         # An undated number that the row has twice could be either cell.
         row = self._document.part_of(cell).cells_in_row(cell.row_index or 0)
         equal = [other for other in row if other.value == cell.value and number.period in (None, other.period)]
