@@ -8,6 +8,7 @@ from hf_l2i.readers.tables import TableFile, parse_table
 HEADER = "|2024|2023"
 FIRST = [HEADER, "Salaries|4,210|3,980", "Rent|615|590"]
 REST = ["Travel|233|198", "Total costs|5,058|4,768"]
+OTHER = ["Travel|233|198", "Post|12|11", "Total|245|209"]
 CLOSED = [*FIRST, "Total staff and rent|4,825|4,570"]
 BREAK = "<break>"
 
@@ -55,9 +56,10 @@ def facts(raw):
         ["Alder Works annual report, page 14"],
         ["- 14 -", BREAK, "Alder Works Ltd"],
         [BREAK],
+        ["12", "Alder results"],
         ["See accompanying notes.", "F-4", BREAK, "## Costs (continued)", "(in thousands)"],
     ],
-    ids=["foot", "head", "break", "title"],
+    ids=["foot", "head", "break", "plain head", "title"],
 )
 def test_a_split_table_is_the_whole_one(write, first, header, between):
     top = ["## Costs", "(in thousands)"]
@@ -76,13 +78,13 @@ def test_a_split_table_is_the_whole_one(write, first, header, between):
 @pytest.mark.parametrize(
     "blocks",
     [
-        [FIRST, [HEADER, *REST]],
-        [FIRST, BREAK, "## Other costs", [HEADER, *REST]],
-        [FIRST, BREAK, "## Other costs", REST],
-        [FIRST, BREAK, "Other costs", [HEADER, *REST]],
-        [FIRST, BREAK, "Other costs were as follows:", REST],
-        [FIRST, BREAK, ["|2022|2021", *REST]],
-        [FIRST, BREAK, "(in millions)", [HEADER, *REST]],
+        [FIRST, [HEADER, *OTHER]],
+        [FIRST, BREAK, "## Other costs", [HEADER, *OTHER]],
+        [FIRST, BREAK, "## Other costs", OTHER],
+        [FIRST, BREAK, "Other costs", [HEADER, *OTHER]],
+        [FIRST, BREAK, "Other costs were as follows:", OTHER],
+        [FIRST, BREAK, ["|2022|2021", *OTHER]],
+        [FIRST, BREAK, "(in millions)", [HEADER, *OTHER]],
         [FIRST, BREAK, FIRST],
         [FIRST, BREAK, ["Travel|1|2|3", "Post|4|5|6"]],
         [CLOSED, BREAK, [HEADER, "Cash|10|20", "Total assets|10|20"]],
@@ -100,6 +102,19 @@ def test_a_table_may_run_over_several_pages(write):
     tables = TableFile(content.encode(), "file").tables()
     assert [table.number for table in tables] == [1, 1, 1, 4]
     assert [label for label, *_ in facts(tables[2])[::2]] == ["Salaries", "Rent", "Post", "Travel", "Total costs"]
+
+
+def test_a_statement_for_another_period_is_another_table():
+    def equity(rate):
+        return ["|Stock|Earnings", f"Dividends (${rate} a share)|0|{rate}", f"Issued ({rate}0 shares)|{rate}|0"]
+
+    content = html("## Statement of Equity", equity(1), BREAK, "## Statement of Equity (continued)", equity(2))
+    assert [table.number for table in TableFile(content.encode(), "file").tables()] == [1, 2]
+
+
+def test_markdown_rows_may_go_on_without_a_rule():
+    content = markdown(FIRST, "Alder accounts - 7") + "\n\n" + "\n".join(f"|{row}|" for row in REST)
+    assert facts(parse_table(content.encode(), "file")) == facts(parse_table(markdown(FIRST + REST).encode(), "file"))
 
 
 def test_a_page_foot_that_is_a_table_keeps_its_number():

@@ -159,6 +159,11 @@ def test_a_title_wins_over_the_contents():
     assert choose(page, 1).number == 1
 
 
+def test_a_statement_wins_over_a_title_that_mentions_it():
+    page = f"<p>Leases in the balance sheets were as follows:</p>{COSTS}<h2>Consolidated Balance Sheets</h2>{COSTS}"
+    assert choose(page, "Balance Sheets").number == 2
+
+
 def test_a_cell_of_data_wins_over_a_title():
     page = f"<h2>Stores</h2>{COSTS}<h2>Sites</h2>" + table("|2024", "Depots|5", "Stores|12")
     assert choose(page, "Stores").number == 2

@@ -21,6 +21,7 @@ _PAGES = re.compile(r"\d{1,3}(?: ?[-–,] ?\d{1,3})*\.?")
 _CONTENTS = re.compile(
     r"pages?(?: (?:no\.?|numbers?|reference))?|(?:table of )?contents|index(?: to .*)?", re.IGNORECASE
 )
+_QUALIFIERS = re.compile(r"^(?:(?:condensed|consolidated|combined|unaudited|interim|group|note|\d+)\W+)+")
 _PART = re.compile(r"(?:part|item|note) \w", re.IGNORECASE)
 _SECTION = re.compile(rf"{STATEMENT.pattern}|^(?:item \d|notes to )", re.IGNORECASE)
 
@@ -80,7 +81,8 @@ def _with_text(tables: list[RawTable], text: str, early: int) -> list[RawTable]:
     in_titles = [table for table in tables if text in _folded(table.title)]
     in_titles = [table for table in in_titles if not _page_numbers(table)] or in_titles
     if in_titles:
-        return [table for table in in_titles if _folded(table.title) == text] or in_titles
+        whole = [table for table in in_titles if _folded(table.title) == text]
+        return whole or [t for t in in_titles if _QUALIFIERS.sub("", _folded(t.title)) == text] or in_titles
     return in_cells
 
 

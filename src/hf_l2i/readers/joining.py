@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from hf_l2i.hybrid_qa.document.cells import EMPTY, CellValue, Grid, filled_texts, has_amounts, is_marked_year, text_cell
@@ -63,7 +65,8 @@ class Part:
         """For each item's label, the sections that have it."""
         sections, section = defaultdict(set), ""
         for row in self.tidied[self.start :]:
-            label = row[0].text.casefold()
+            # What is in brackets may differ from period to period: "Dividends ($1.67 per share)".
+            label = re.sub(r" ?\([^()]*\d[^()]*\)", "", row[0].text.casefold())
             if not has_amounts(row):
                 section = re.sub(r"\d", "", label) or section
             elif label not in _ANYWHERE:
@@ -113,8 +116,10 @@ def continuation(
     `title` and `above` belong to the first part. Lines are given with the nearest to their table first.
     """
     gap = _read_gap(between, title, above)
-    if gap is None or (between and not (gap.has_page_break or gap.is_continued)):
+    if gap is None:
         return None
+    marks = [cell.text for row in second.rows[: header_length(second.rows)] for cell in row[:1]]
+    gap.is_continued = gap.is_continued or any(map(CONTINUED.search, marks))
     # Only a statement is surely one table under all its subheadings.
     has_sections = gap.is_continued and bool(STATEMENT.search(title))
     if not has_sections and any(line.is_emphasised for line in gap.headings):
@@ -126,9 +131,10 @@ def continuation(
         return None
     if not (first.items and second.items) or len(first.tidied[0]) != len(second.tidied[0]):
         return None
-    marks = [cell.text for row in second.rows[: header_length(second.rows)] for cell in row[:1]]
-    gap.is_continued = gap.is_continued or any(map(CONTINUED.search, marks))
-    if gap.headings and not has_sections and (second.has_header or first.is_closed):
+    # A plain line may be a title or a running head. The figures must then show that the table goes on.
+    is_unmarked = bool(between) and not (gap.has_page_break or gap.is_continued)
+    may_be_titled = bool(gap.headings) and not has_sections and (second.has_header or first.is_closed)
+    if (is_unmarked or may_be_titled) and not _adds_up(first, second):
         return None
     goes_on = _goes_on_under_header if second.has_header else _goes_on_without_header
     if not goes_on(first, second, gap, title):
@@ -194,20 +200,25 @@ def _goes_on_without_header(first: Part, second: Part, gap: _Gap, title: str) ->
 
 
 def _adds_up(first: Part, second: Part) -> bool:
-    """Whether a total in the second part is the first's last figure and its own items together."""
+    """Whether a total in the second part takes in the first's items, or its last total and the items after that."""
     column = next(index for index, cell in enumerate(first.items[-1]) if index and cell.is_amount)
-    if (carried := first.items[-1][column].quantity) is None or not carried.value:
-        return False
-    total = carried.value
-    for index, row in enumerate(second.items):
-        if (quantity := row[column].quantity) is None:
-            continue
-        if not row[0].text or names_total(row[0].text):
-            if index and quantity.value == total:
-                return True
-        else:
-            total += quantity.value
+    whole = since_total = Decimal(0)
+    for is_total, value in _figures(first, column):
+        whole, since_total = (whole, value) if is_total else (whole + value, since_total + value)
+    own = Decimal(0)
+    for is_total, value in _figures(second, column):
+        if not is_total:
+            own += value
+        elif own and value != own and value - own in (whole, since_total):
+            return True
     return False
+
+
+def _figures(part: Part, column: int) -> Iterator[tuple[bool, Decimal]]:
+    """A column's values, each with whether it is a total."""
+    for row in part.items:
+        if quantity := row[column].quantity:
+            yield not row[0].text or names_total(row[0].text), quantity.value
 
 
 def _has_percentages(part: Part) -> bool:

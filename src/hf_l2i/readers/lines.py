@@ -21,7 +21,8 @@ PERIOD_WORD = (
 _REPORT = r"\b(?:(?:annual|quarterly|interim|financial) report|form \d\d?-?[a-z])\b"
 _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?:[a-z]{1,2} ?[-–] ?)?\d{1,3}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–—\]). ]*"
-    r"|(?:.*\bpage|(?:.* )?p\.) ?(?:[a-z]-)?\d{1,4}(?: ?(?:of|/) ?\d+)?\W*|page \d{1,4}\b[^:]*|.*[|•·] ?\d{1,3}"
+    r"|(?:.*\bpage|(?:.* )?p\.) ?(?:[a-z]-)?\d{1,4}(?: ?(?:of|/) ?\d+)?\W*|page \d{1,4}\b[^:]*"
+    r"|.*(?:[|•·] ?|\D [-–—] )\d{1,3}"
     rf"|\d{{1,3}} ?[|•·].*|\d{{1,3}} .*{_REPORT}.*|.*{_REPORT}.* \d{{1,3}}",
     re.IGNORECASE,
 )

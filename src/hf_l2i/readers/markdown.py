@@ -17,6 +17,7 @@ from .plain_text import with_few_blank_lines
 _FOOTNOTES_AND_BREAKS = re.compile(r"<sup>[^<]{0,8}</sup>|\[\^\w+]|<br ?/?>", re.IGNORECASE)
 # How converters and typesetters mark the end of a page.
 _PAGE_END = re.compile(r"<[^<>]{0,80}\bpage[^<>]{0,80}>(?:</\w+>)?|\\(?:newpage|pagebreak)", re.IGNORECASE)
+_ROWS = re.compile(r"(?: *\|.*\| *(?:\n|$))++")
 
 
 def read_markdown(text: str) -> NumberedTables:
@@ -26,7 +27,8 @@ def read_markdown(text: str) -> NumberedTables:
     found: list[Found] = []
     above: list[Line] = []
     inside = is_heading = False
-    for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(text.replace("\n\f", "\n\n***\n\n")):
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    for token in parser.parse(text.replace("\n\f", "\n\n***\n\n")):
         if token.type == "table_open":
             texts = [line.text for line in above if line.text][-2:]
             units = [line for line in texts if len(line) <= LONGEST_LINE and stated_scale(line)]
@@ -38,6 +40,12 @@ def read_markdown(text: str) -> NumberedTables:
             found[-1].rows.append([])
         elif token.type == "inline" and inside:
             found[-1].rows[-1].append(text_cell(_plain(token)))
+        elif token.type == "inline" and found and _ROWS.fullmatch(token.content):
+            # After a page break, a converter may go on with rows that have no rule.
+            rows = [line.strip()[1:-1].split("|") for line in token.content.split("\n")]
+            cells = [[text_cell(_plain(parser.parseInline(cell)[0])) for cell in row] for row in rows]
+            found.append(Found(cells, above[::-1], is_late=True))
+            above = []
         elif token.type == "inline":
             above.append(_line(token, is_heading))
         elif token.type == "hr":
@@ -48,7 +56,7 @@ def read_markdown(text: str) -> NumberedTables:
 
 def _numbered(found: list[Found]) -> list[Found]:
     """Tables without numbers are left out if there are others. They still part the tables around them."""
-    counted = [is_counted(one.rows) for one in found]
+    counted = [not one.is_late and is_counted(one.rows) for one in found]
     if not any(counted):
         return found
     kept, is_parted = [], False

@@ -72,7 +72,7 @@ class Page:
         shown = Shown()
         if _is_concealed(element, shown):
             return [], []
-        return find_tables(re.sub(f"\n?{LINE_BREAK}+\n?", "\n", shown.text(element)))
+        return find_tables(shown.text(element).replace(2 * LINE_BREAK, "\n").replace(LINE_BREAK, "\n"))
 
 
 def _found(table: Any, rows: Grid, above: LinesAbove, is_late: bool) -> Found:
@@ -110,11 +110,11 @@ def _unit_line(table: Any) -> str:
     """A unit line in the few blocks above a table, which becomes its first row."""
     shown = Shown()
     above = (block for level in (table, *table.iterancestors()) for block in level.itersiblings(preceding=True))
-    texts = ((block, all_text(block)) for block in islice(above, _MOST_BLOCKS) if shown.display(block) < INVISIBLE)
-    for block, written in islice(((block, text) for block, text in texts if text.strip()), _BLOCKS_ABOVE):
+    blocks = (block for block in islice(above, _MOST_BLOCKS) if shown.display(block) < INVISIBLE)
+    for block in islice((block for block in blocks if any(map(str.strip, block.itertext()))), _BLOCKS_ABOVE):
         if next(block.iter("table"), None) is not None:
             break
-        if not may_state_unit(written):
+        if not may_state_unit(all_text(block)):
             continue
         text = " ".join(shown.text(block).split())
         for line in (text, *re.findall(r"\([^()]*\)", text[-LONGEST_LINE:]))[::-1]:

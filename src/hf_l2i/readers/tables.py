@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from .pages import Page
     from .workbooks import Workbook
 
-_FENCED = re.compile(r"\s*```[^\n]*\n(.*?)```\s*", re.DOTALL)
+_FENCED = re.compile(r"\s*+```[^\n]*+\n(.*)```", re.DOTALL)
 _HTML_START = re.compile(
-    r"\s*<(?:[!?]|html|head|body|table|div|p\b|meta|document|sec-|h\d|span|section)", re.IGNORECASE
+    r"\s*+<(?:[!?]|html|head|body|table|div|p\b|meta|document|sec-|h\d|span|section)", re.IGNORECASE
 )
 _HTML_TABLE = re.compile(r"<(?:t[rdh]|pre)\b", re.IGNORECASE)
 _RULE_CELL_END, _RULE_CELL = re.compile(r"-:?[ \t]*\|"), re.compile(r":?-+:?")
@@ -118,7 +118,7 @@ class TableFile:
     @cached_property
     def _text(self) -> str:
         text = decode(self._content, self._name)
-        return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
+        return fenced[1] if "```" in text and (fenced := _FENCED.fullmatch(text.rstrip())) else text
 
 
 def _has_markdown_rule(text: str) -> bool:

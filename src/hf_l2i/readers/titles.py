@@ -13,8 +13,8 @@ _ASIDE = re.compile(r" ?\([^()]*\)")
 _COMPANY_FIRST = re.compile(r".* and (?:its )?subsidiaries,? (?=\w)", re.IGNORECASE)
 _SENTENCE_START = re.compile(r"(?<=[a-z\d)%][.!?]) (?=[A-Z])")
 _OPENING = re.compile(
-    r"^(?:\(\w\w?\) ?)?(?:the )?(?:(?:following tables?|tables? below) "
-    r"(?:sets? forth|\w+s|present|show|summari[sz]e|provide) (?:the )?|following (?:is|are) )?",
+    r"^(?:\(\w\w?\) ?)?(?:the )?(?:(?:following(?: tables?)?|tables? below) "
+    r"(?:sets? forth|is|are|(?:re)?presents?|shows?|summari[sz]es?|provides?|reflects?|details?|lists?),? (?:the )?)?",
     re.IGNORECASE,
 )
 _CLOSING = re.compile(r",? (?:(?:is|are|was|were) )?(?:as follows|(?:consist|compris)\w* (?:of )?the following)\b.*")
@@ -46,7 +46,7 @@ def title_of(rows: Grid, above: list[tuple[Line, Kind]], inherited: str = "") ->
         return next(filter(STATEMENT.search, headings[:3]), headings[0])
     sentences = _SENTENCE_START.split(paragraph)[::-1]
     introduction = next(filter(INTRODUCES.search, sentences), "")
-    return _shortened(introduction) or inherited or own or _shortened(sentences[0])
+    return _shortened(introduction) or inherited or own or (_shortened(paragraph) if len(sentences) == 1 else "")
 
 
 def plain_heading(text: str) -> str:
