@@ -3,6 +3,8 @@
 from decimal import Decimal
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from hf_l2i.hybrid_qa.document.cells import RawTable, number_cell, text_cell
 from hf_l2i.hybrid_qa.document.question_numbers import read_question
@@ -142,6 +144,20 @@ def test_tables_side_by_side_keep_their_titles_and_units():
     ]
 
 
+def test_a_table_of_cases_beside_the_inputs_is_read_apart():
+    cells = read("Salary|600||Rate|Years / Rent|50||5%|40 / Fuel|9||10%|35").document.cells
+    assert [fact.place for fact in cells] == ["Salary", "Rent", "Fuel", "5%, Years", "10%, Years"]
+
+
+def test_labels_above_a_numbered_schedule_are_kept():
+    inputs = "Case|Rate|Share / Low|3%|35% / Mid|5%|25% / High|6%|15%"
+    schedule = " / ".join(f"{n}|1|2|Normal" for n in range(1, 6))
+    assert (
+        read(f"{inputs.replace('Share', 'Share|')} /  / Time|Pay|Saved|State / {schedule}").document.cells[0].row_label
+        == "Low"
+    )
+
+
 def test_inputs_above_a_table_are_figures():
     table = "Inputs / Salary|$60,000 / Interest|5% /  / Item|2024|2023 / Rent|410|398"
     assert figures(table) == "Salary, : 60000; Interest, : 5; Rent, 2024: 410; Rent, 2023: 398"
@@ -212,3 +228,16 @@ def test_a_question_s_number_must_suit_its_row():
         rewritten, (warning,) = read_question(f"What if {question}?", source)
         assert rewritten.endswith(f" {number}?")
         assert "decimal commas" in warning
+
+
+CELLS = "||Rent|Fuel|Total|Year|Code|Comment|Jan|Feb|2024|2023.0|2075|202401|1|2|410|1,410|5 CR|$|)|NaN|Costs:"
+
+
+@given(st.lists(st.lists(st.sampled_from(CELLS.split("|")), min_size=5, max_size=5), min_size=1, max_size=7))
+def test_any_layout_is_read_or_refused(rows):
+    try:
+        document = read_source(rows).document
+    except ValueError as error:
+        assert str(error).endswith(".")
+    else:
+        assert all(document.grid[fact.row_index][fact.column] == fact.text for fact in document.cells)

@@ -39,7 +39,7 @@ def stacked(parts: list[Grid]) -> Grid:
 
 def _cut(grid: Grid) -> tuple[Grid, Grid] | None:
     """The sheet without one table that stands at the right of another, and that table."""
-    if not any(map(_has_text_after_amount, grid)):
+    if not _has_text_after_amount(grid):
         return None
     width = max(map(len, grid))
     rows = [row + [EMPTY] * (width - len(row)) for row in grid]
@@ -61,14 +61,15 @@ def _cut(grid: Grid) -> tuple[Grid, Grid] | None:
     return None
 
 
-def _has_text_after_amount(row: list[CellValue]) -> bool:
+def _has_text_after_amount(grid: Grid) -> bool:
     """A quick test that passes over most tables."""
-    seen = False
-    for cell in filled_cells(row):
-        if cell.is_amount:
-            seen = True
-        elif seen and _is_label(cell):
-            return True
+    for row in grid:
+        seen = False
+        for cell in filled_cells(row):
+            if cell.is_amount:
+                seen = True
+            elif seen and len(cell.text) > 1 and _is_label(cell):
+                return True
     return False
 
 
@@ -88,8 +89,6 @@ def _second_table(rows: Grid) -> int | None:
     columns = list(zip(*rows, strict=True))
     filled = [c for c, column in enumerate(columns) if filled_texts(column)]
     with_amounts = [c for c in filled[1:] if any(cell.is_amount for cell in columns[c])]
-    if any(cell.tag for c in with_amounts for cell in columns[c]):
-        return None
     for c in filled:
         if not with_amounts or not with_amounts[0] < c < with_amounts[-1]:
             continue
@@ -100,10 +99,14 @@ def _second_table(rows: Grid) -> int | None:
         if len(labels) > 1 and 3 * len(labels) > 2 * len(lines) and 2 * len(lines) >= _count(columns[first]):
             # Filings leave a gap beside every column, and a list of records may have text in any.
             is_only_gap = has_gap and filled.index(c) == c - filled[0] - _gap(filled, c)
-            if is_only_gap or _repeats_headings(rows, filled, c) or (has_gap and _is_independent(rows, c)):
+            is_apart = has_gap and (lines[0][first].given_as_number or _is_independent(rows, c))
+            if is_only_gap or is_apart or _repeats_headings(rows, filled, c):
                 return c
-        elif has_gap and len(lines) > 1 and not labels and _has_own_header(rows, c):
-            return c
+        elif has_gap and len(lines) > 1:
+            # In a sheet's table of cases, the heading of the labels may have a number beside it.
+            are_numbers = not labels or (len(labels) == 1 and lines[0][first].given_as_number)
+            if are_numbers and _has_own_header(rows, c):
+                return c
     return None
 
 

@@ -1,7 +1,7 @@
 """What a cell holds, and a table of such cells as a reader gives it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -15,7 +15,7 @@ from .tags import Tag
 _AMOUNT_LIKE = re.compile(r"\W{0,4}(?:[A-Z]{3} )?\d[\d\s.,'’]{0,60}\W{0,4}(?:[A-Z]{3}|kr)?")
 # Later years are taken for amounts, unless `with_period_headers` finds them in a header.
 _MARKED_YEAR = re.compile(r"[ *]*(?:19[89]\d|20[0-4]\d)[ *]*(?:\(.*)?", re.DOTALL)
-_DATE = rf"\d\d?\.\d\d?\.(?:\d{{2,4}})?|\d{{4}}\.\d\d?\.\d\d?\.?|{MONTH} \d.*|.*\d ?{MONTH}"
+_DATE = rf"\d\d?\.\d\d?\.(?:\d{{2,4}})?|\d{{4}}\.\d\d?\.\d\d?\.?|{MONTH} \d.*|\d[\d .]*{MONTH}"
 _NO_AMOUNT = re.compile(rf"{_MARKED_YEAR.pattern}|{_DATE}|\W*000\W*", re.DOTALL | re.IGNORECASE)
 _TEXT, _IS_AMOUNT = itemgetter(0), itemgetter(2)
 
@@ -109,7 +109,7 @@ def is_marked_year(text: str) -> bool:
     return _MARKED_YEAR.fullmatch(text) is not None
 
 
-def has_amounts(row: list[CellValue]) -> bool:
+def has_amounts(row: Sequence[CellValue]) -> bool:
     """Whether a row has an amount after its label."""
     return any(map(_IS_AMOUNT, row[1:]))
 

@@ -21,7 +21,8 @@ _ACCOUNT = re.compile(r"(\d{3,})(?:\.0)?")
 
 def holds_codes(heading: str, cells: list[CellValue], before_labels: bool = False) -> bool:
     """`cells` are the filled ones of a column's body. Left of the labels, less evidence is needed."""
-    if not all(_CODE.fullmatch(cell.text) or not cell.is_amount for cell in cells):
+    # A column that is dropped must hold nothing else.
+    if not all(_CODE.fullmatch(cell.text) or not (cell.is_amount or before_labels) for cell in cells):
         return False
     if _CODE_HEADING.fullmatch(heading):
         return True

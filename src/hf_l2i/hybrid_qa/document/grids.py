@@ -1,13 +1,14 @@
 """Puts a table as people save it into the shape that is read: labels first, and one column for each figure."""
 
 import re
-from itertools import compress, groupby
+from collections import defaultdict
+from itertools import compress, groupby, takewhile
 
 from .cells import EMPTY, CellValue, Grid, filled_cells, filled_texts, has_amounts, retexted, text_cell, texts_of
 from .codes import holds_codes, with_codes_marked
 
 _BEFORE, _AFTER = re.compile(r"(?:[A-Z]{1,2})?[$€£¥₹]\s*\(?|\("), re.compile(r"\)\s*%?|%\s*\)?")
-_LONGEST_SIGN = 5
+_LONGEST_SIGN, _WIDE = 5, 8
 _NOTE = re.compile(r"(?:notes?|sources?)\s*\d*\s*:|\*|\(\d\) ", re.IGNORECASE)
 _REFERENCE = re.compile(r"(?:\(?\d\d?(?:\.\d\d?)?\)?(?: ?\(?[a-z]\)?)?(?:, ?| ?& ?|$))*")
 _REFERENCES = re.compile(r"notes?(?: no\.?| ref\.?)?", re.IGNORECASE)
@@ -19,6 +20,16 @@ _Sparse = dict[int, CellValue]
 def header_length(grid: Grid) -> int:
     """How many rows come before the first amount."""
     return next((index for index, row in enumerate(grid) if has_amounts(row)), len(grid))
+
+
+def without_spare_columns(grid: Grid) -> Grid:
+    """One empty column stands for several, as filings have more of those than of any other."""
+    if not grid or len(grid[0]) < _WIDE or len(set(map(len, grid))) > 1:
+        return grid
+    blank = (EMPTY,) * len(grid)
+    columns = list(zip(*grid, strict=True))
+    kept = [column for left, column in zip([(), *columns], columns, strict=False) if not column == left == blank]
+    return list(map(list, zip(*kept, strict=True)))
 
 
 def gather_notes(grid: Grid) -> tuple[Grid, int]:
@@ -52,7 +63,7 @@ def tidy(grid: Grid) -> Grid:
         width = max(map(len, grid), default=0)
         return [row + [EMPTY] * (width - len(row)) for row in grid]
     titles: _Sparse = {}
-    sparse: dict[int, _Sparse] = {}
+    sparse: dict[int, _Sparse] = defaultdict(dict)
     start = len(grid)
     for index, row in enumerate(grid):
         cells = dict(compress(enumerate(row), texts_of(row)))
@@ -61,7 +72,7 @@ def tidy(grid: Grid) -> Grid:
             titles[index] = row[0]
             continue
         for column, cell in _joined(cells).items():
-            sparse.setdefault(column, {})[index] = cell
+            sparse[column][index] = cell
             if index < start and column and cell.is_amount:
                 start = index
     merged = _merged([sparse[column] for column in sorted(sparse)], start)
@@ -118,7 +129,7 @@ def _agree(left: _Sparse, right: _Sparse) -> bool:
 
 
 def _labels_first(columns: Grid) -> Grid:
-    body = sorted({index for column in columns for index, cell in enumerate(column) if cell.is_amount})
+    body = [index for index, row in enumerate(zip(*columns, strict=True)) if row[0].is_amount or has_amounts(row)]
     if len(columns) < 2 or not body:
         return columns
 
@@ -129,12 +140,20 @@ def _labels_first(columns: Grid) -> Grid:
         cells = in_body(column)
         return sum(cell.is_amount for cell in cells) / len(cells) if cells else 0.5
 
+    def labels_others(first: list[CellValue], column: list[CellValue]) -> bool:
+        """Whether `first` has the labels of another table, above the rows that `column` could label."""
+        above = takewhile(lambda index: not column[index].text or column[index].is_amount, body)
+        return sum(first[index].text[:1].isalpha() for index in above) > 1
+
     def refers_to_notes(column: list[CellValue]) -> bool:
         headings, amounts = filled_texts(column[: body[0]]), (cell.text for cell in column[body[0] :] if cell.is_amount)
         return any(map(_REFERENCES.fullmatch, headings)) and all(map(_REFERENCE.fullmatch, amounts))
 
     columns = columns[:1] + [column for column in columns[1:] if not refers_to_notes(column)]
-    if share_of_amounts(columns[0]) > 0.5 and (texts := [c for c in columns if share_of_amounts(c) < 0.5]):
+    texts = (
+        [column for column in columns if share_of_amounts(column) < 0.5] if share_of_amounts(columns[0]) > 0.5 else []
+    )
+    if texts and not labels_others(columns[0], texts[0]):
         # Row numbers and account codes are no figures.
         heading = " ".join(filled_texts(columns[0][: body[0]]))
         kept = columns[1:] if holds_codes(heading, in_body(columns[0]), before_labels=True) else columns

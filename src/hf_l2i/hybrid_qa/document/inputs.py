@@ -8,7 +8,7 @@ from typing import Any
 from .cells import RawTable, filled_texts
 from .frames import frame_rows, is_frame
 from .marked_rows import from_python_rows
-from .shapes import check_size
+from .shapes import MAX_CELLS, check_size
 
 MAX_TEXT_CHARACTERS = 1_000_000
 
@@ -24,7 +24,8 @@ def check_question(question: Any) -> str:
 def check_table(table: Any) -> RawTable:
     """A reader's table, a list of rows with the header first, a dict of columns or a DataFrame."""
     if isinstance(table, RawTable):
-        check_size(len(filled_texts(chain.from_iterable(table.rows))))
+        if sum(map(len, table.rows)) > MAX_CELLS:
+            check_size(len(filled_texts(chain.from_iterable(table.rows))))
         return table
     if is_frame(table):
         check_size(table.size)

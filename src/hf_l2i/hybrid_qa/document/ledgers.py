@@ -3,22 +3,24 @@
 import re
 from itertools import chain
 
-from .cells import CellValue, Grid, left_out, retexted, texts_of
+from .cells import CellValue, Grid, filled_texts, left_out, retexted
 from .notation import CURRENCY
 
 _MARKED = re.compile(rf"(?P<amount>[-(]?(?:{CURRENCY})? ?-?\d[\d.,' ]*?\)?) ?(?P<mark>(?i:[dc]r))\.?")
-_LAST_LETTERS = ("r", "R", "r.", "R.")
+_MARK = re.compile(r"r(?<=[dc]r)\b")
 _LEDGER = re.compile(r"\b(?:dr|debits?)\b|\b(?:trial balance|ledger)\b", re.IGNORECASE)
 _INDIAN = re.compile(r"₹|\b(?:rs|inr|rupees?|lakhs?|lacs?|crores?)\b", re.IGNORECASE)
 
 
 def without_ledger_marks(grid: Grid) -> tuple[Grid, list[str]]:
     """A credit becomes negative. Gives a warning too, if that took a guess."""
-    texts = (text for text in set(texts_of(chain.from_iterable(grid))) if text.endswith(_LAST_LETTERS))
+    texts = filled_texts(chain.from_iterable(grid))
+    if not _MARK.search("\n".join(texts).lower()):
+        return grid, []
     marked = {text: match for text in texts if (match := _MARKED.fullmatch(text))}
     if not marked:
         return grid, []
-    everything = " ".join(cell.text for row in grid for cell in row if cell.text)
+    everything = " ".join(texts)
     is_ledger = _LEDGER.search(everything) or any(own["mark"].lower() == "dr" for own in marked.values())
     is_indian = not is_ledger and _INDIAN.search(everything)
     guessed = []

@@ -24,7 +24,7 @@ def in_wide_format(grid: Grid) -> Grid:
     end = max(index for index, row in enumerate(grid) if len(filled_texts(row)) > 1) + 1
     body = [row + [EMPTY] * (len(grid[top]) - len(row)) for row in grid[top + 1 : end] if filled_texts(row)]
     # A first column with no heading holds row numbers.
-    if len(body) < 4 or any(cell.tag or (c and c not in headings) for row in body for c, cell in _filled(row)):
+    if len(body) < 4 or any(cell.text for row in body for c, cell in enumerate(row) if c and c not in headings):
         return grid
     total = (
         body.pop() if names_total(filled_texts(body[-1])[0]) and not any(map(is_period, filled_texts(body[-1]))) else []
@@ -64,10 +64,6 @@ def in_wide_format(grid: Grid) -> Grid:
         for line in lines.values()
     ]
     return [*grid[:top], *header, *rows, *grid[end:]]
-
-
-def _filled(row: list[CellValue]) -> list[tuple[int, CellValue]]:
-    return [(c, cell) for c, cell in enumerate(row) if cell.text]
 
 
 def _period_names(heading: str, cells: list[CellValue]) -> list[str]:

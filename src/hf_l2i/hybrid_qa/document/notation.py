@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from .cells import CellValue, Grid, cell_with, left_out
+from .cells import CellValue, Grid, cell_with, left_out, texts_of
 from .quantities import is_negative, parse_cell, quantity_from_parts
 from .scale_marks import SCALE_MARK, usual_suffix
 
@@ -37,6 +37,7 @@ _FORMS = {
 NUMBER_IN_TEXT = re.compile(
     r"(?<![\w.,'’])\d{1,3}(?:[\u00a0\u202f\u2009'’ ]\d{3})+(?:[.,]\d+)?(?!\d)|(?<![\w.,])\d+(?:[.,]\d+)+"
 )
+_DIGIT = re.compile(r"\d")
 _REFERENCES = re.compile(r"\(?\d\d?,\d\d?\)?")
 
 
@@ -87,9 +88,9 @@ def settle_notation(grid: Grid, decimal: str | None) -> tuple[Grid, Notation]:
         raise ValueError(f"decimal must be point or comma, not {decimal!r}.")
     cells = [cell for row in grid for cell in row[1:] if cell.text and not (cell.given_as_number or cell.role)]
     # Tags show how their table writes its numbers.
-    tagged = (_tagged_readings(cell) for cell in cells if cell.tag)
+    tagged = (_tagged_readings(cell) for cell in cells if cell.tag and ("," in cell.text or "." in cell.text))
     decimal = decimal or next((mark for readings in tagged if len(readings) == 1 for mark in readings), None)
-    texts = dict.fromkeys(cell.text for cell in cells if not cell.tag)
+    texts = dict.fromkeys(cell.text for cell in cells if not cell.tag and _DIGIT.search(cell.text))
     written = {text: own for text in texts if (own := _written(text))}
     is_settled = decimal or any(len(own.readings) == 1 for own in written.values())
     doubtful = None if is_settled else next((text for text, own in written.items() if own.is_ambiguous), None)
@@ -100,20 +101,26 @@ def settle_notation(grid: Grid, decimal: str | None) -> tuple[Grid, Notation]:
     run_together = spaced if spaced and any(separator.search(cell.text) for cell in cells) else set()
 
     def settled(cell: CellValue) -> CellValue:
-        if not cell.text or cell.given_as_number or cell.role:
+        if cell.given_as_number or cell.role:
             return cell
         if cell.tag:
-            return cell if mark == "point" and _is_usual(cell) else _as_tagged(cell)
+            return _as_tagged(cell)
         if not (own := written.get(cell.text)):
             return cell
         if cell.text in run_together:
             return left_out(cell, "each may be two numbers in one cell")
         if digits := own.readings.get(mark):
-            return cell if mark == "point" and _is_usual(cell) else _in_usual_notation(cell, own.match, digits)
+            return _in_usual_notation(cell, own.match, digits)
         # Left out and reported, rather than read with the decimal point that the table does not use.
         return left_out(cell) if mark == "comma" else cell
 
-    rows = [[*row[:1], *map(settled, row[1:])] for row in grid]
+    unusual = {cell.text for cell in cells if mark == "comma" or not _is_usual(cell)}
+    rows = [
+        row
+        if unusual.isdisjoint(texts_of(row))
+        else [row[0], *(settled(c) if c.text in unusual else c for c in row[1:])]
+        for row in grid
+    ]
     return rows, Notation(mark, bool(spaced - run_together), doubtful)
 
 

@@ -1,7 +1,7 @@
 """Finds the headers that would pass for amounts: 2023.0, 2075, 202401, and periods numbered 1, 2, 3."""
 
 import re
-from itertools import compress, pairwise
+from itertools import pairwise
 
 from .cells import CellValue, Grid, has_amounts, texts_of
 from .quantities import MONTH, is_year, stated_scale
@@ -15,6 +15,8 @@ _DATE_HEADING = re.compile(
 )
 _NUMBER_HEADING = re.compile(r"(\d{1,3})(?:\.0)?")
 _DURATION_HEADING = re.compile(r"\d{1,3} ?(?:year|month|week|day)s?", re.IGNORECASE)
+_ONLY_IN_AMOUNTS = re.compile(r"[$€£,(%—]")
+_MOST_HEADER_ROWS = 6
 _PERIOD_WORD = re.compile(
     r"(?:(?:fiscal|financial|calendar|forecast|project|plan|model|end of) )?"
     r"(year|quarter|month|week|day|period|time|t)s?"
@@ -55,30 +57,39 @@ def is_corner_word(label: str) -> bool:
 def with_period_headers(grid: Grid) -> Grid:
     """The cells of such headers lose their quantities. "Year, 1, 2" becomes "Year, Year 1, Year 2"."""
     rows = list(grid)
-    above: list[list[CellValue]] | None = []
     known: set[str] = set()
-    after_gap = False
-    for index, row in enumerate(grid):
-        if above is None and not (after_gap or known):
-            after_gap = not any(texts_of(row))
+    in_body = False
+    for index, row in enumerate(grid[:-1]):
+        if in_body and not known and any(texts_of(grid[index - 1])):
             continue
-        filled = dict(compress(enumerate(row), texts_of(row)))
-        figures = {c: cell for c, cell in filled.items() if c and (cell.is_amount or is_year(cell.text))}
+        figures = _figures(row)
+        label = next((cell.text for cell in reversed(row[: min(figures, default=0)]) if cell.text), "")
         texts = [cell.text for cell in figures.values()]
-        if figures and index + 1 < len(grid) and not any(cell.tag for cell in figures.values()):
-            label = next((cell.text for cell in reversed(row[: min(figures)]) if cell.text), "")
-            if above is not None:
-                is_header = _heads_table(label, figures, above)
-            else:
-                is_header = (len(texts) > 1 and known.issuperset(texts)) or (after_gap and _heads_again(label, texts))
-            if is_header and (has_amounts(row) or (above and label)):
-                known.update(texts)
-                word = period_word(label)
-                rows[index] = [_as_period(cell, word) if c in figures else cell for c, cell in enumerate(row)]
-        if above is not None:
-            above = None if has_amounts(rows[index]) else [*above[-5:], rows[index]]
-        after_gap = not filled
+        # Plain years need no help, unless a label beside them makes them look like a line of amounts.
+        if not figures or not (has_amounts(row) or (index and label and not in_body)):
+            is_header = False
+        elif in_body:
+            after_gap = not any(texts_of(grid[index - 1]))
+            is_header = (len(texts) > 1 and known.issuperset(texts)) or (after_gap and _heads_again(label, texts))
+        else:
+            is_header = _heads_table(label, figures, rows[max(index - _MOST_HEADER_ROWS, 0) : index])
+        if is_header:
+            known.update(texts if has_amounts(row) else ())
+            word = period_word(label)
+            rows[index] = [_as_period(cell, word) if c in figures else cell for c, cell in enumerate(row)]
+        in_body = in_body or has_amounts(rows[index])
     return _with_whole_years(rows)
+
+
+def _figures(row: list[CellValue]) -> dict[int, CellValue]:
+    """A row's amounts and years by their columns; none if one of them cannot be a period."""
+    figures = {}
+    for column, cell in enumerate(row):
+        if column and cell.text and (cell.is_amount or is_year(cell.text)):
+            if cell.tag or _ONLY_IN_AMOUNTS.search(cell.text):
+                return {}
+            figures[column] = cell
+    return figures
 
 
 def _heads_table(label: str, figures: dict[int, CellValue], above: list[list[CellValue]]) -> bool:

@@ -48,6 +48,8 @@ _CELL = re.compile(
     (?:\s*(?:\*|\(\w\)))*""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Nearly every cell of a filing, which is read without the cost of `_CELL`.
+_USUAL = re.compile(rf"(?P<currency>\$?)(?P<open>\()?(?P<digits>{_DIGITS})(?(open)\))")
 _DASH = re.compile(rf"(?:{_CURRENCY})?\s*(?:[-−–—]+|nil)\s*(?P<percent>%)?", re.IGNORECASE)
 _IN_TEXT = re.compile(
     rf"""(?<![\w.])
@@ -89,6 +91,10 @@ _SCALE_NOTES = {
     # Alone, "Cr" may head a column of credits.
     "crore": (r"\bcrores?", r"(?:₹|\brs\.?|\binr|\bin)\s?crs?"),
 }
+# Far quicker to rule out, and part of every note.
+_SCALE_HINT = re.compile(
+    r"thousand|illion|000|la[kc]|cr|mio|mrd|tsd|\([kmb]|[$€£].?.?[kmb]|[kmt][$€£]|usd|eur|gbp|rmb|chf"
+)
 _SCALE_NOTE = re.compile(
     "|".join(
         rf"(?P<{scale}>(?:(?<!\d)(?<!\d\s)(?:{words})|(?!(?<=\d)['’]){signs})(?![a-z\d]))"
@@ -135,6 +141,9 @@ def is_points(text: str) -> bool:
 
 def parse_cell(text: str) -> Quantity | None:
     """Read a cell that holds one number, or a dash for zero. Anything else is None."""
+    if usual := _USUAL.fullmatch(text):
+        value = Decimal(usual["digits"].replace(",", ""))
+        return Quantity(-value if usual["open"] else value, "", usual["currency"])
     text = " ".join(text.split())
     if dash := _DASH.fullmatch(text):
         return Quantity(Decimal(0), "percent" if dash["percent"] else "", currency_sign(text))
@@ -200,7 +209,7 @@ def unreadable_number(text: str) -> str | None:
 @lru_cache(maxsize=8192)
 def stated_scale(text: str) -> str:
     """The scale that a heading or a note declares, as in "(in millions)" or "£'000"; "" if none."""
-    match = _SCALE_NOTE.search(text)
+    match = _SCALE_NOTE.search(text) if _SCALE_HINT.search(text.lower()) else None
     return str(match.lastgroup) if match else ""
 
 

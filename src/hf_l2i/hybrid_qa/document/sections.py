@@ -92,8 +92,13 @@ def _named_ends(lines: Sequence[Line]) -> dict[int, int]:
             # "Net sales" right under "Sales" is its first line.
             if (end := below.pop(_subject(label), 0)) > index + 1 and _subject(label) and _reaches(lines, index, end):
                 ends[index] = end
-        elif kind == "total" or label[:_START].lower() in starts or _MAY_CLOSE.match(label):
+        elif kind == "total":
             below[_subject(label)] = index
+        elif label[:_START].lower() in starts or _MAY_CLOSE.match(label):
+            # "Other expenses" may be one of the lines above "Total other expenses".
+            later = below.get(_subject(label))
+            if later is None or lines[later].kind != "total":
+                below[_subject(label)] = index
     return ends
 
 

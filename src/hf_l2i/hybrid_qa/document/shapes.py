@@ -87,7 +87,7 @@ def without_spilled_rows(grid: Grid) -> Grid:
 
 def _has_spilled(row: list[CellValue], header: list[CellValue], is_named: bool) -> bool:
     """Whether a number seems split at its comma, or the row's numbers have slid to the right."""
-    if any(cell.tag or cell.given_as_number for cell in row):
+    if any(cell.given_as_number for cell in row):
         return False
     has_slid = is_named and any(head.text and not cell.text for head, cell in zip(header[1:], row[1:], strict=False))
     return has_slid or _SPLIT_NUMBER.search("|".join(cell.text for cell in row) + "|") is not None

@@ -8,14 +8,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .addresses import Address
-from .cells import EMPTY, Grid, is_marked_year
+from .cells import EMPTY, Grid, is_marked_year, texts_of
 from .period_headers import is_corner_word, is_period
 from .quantities import MONTH, Quantity, is_year, stated_scale
 from .sections import Line, find_sections
 from .tags import Tag
 from .words import years
 
-_TOTAL = re.compile(r"\b(?:sub-?)?totals?\b|^full year$", re.IGNORECASE)
+_TOTAL = re.compile(r"\b(?:sub-?)?totals?\b")
 _DEDUCTION = re.compile(
     r"\b(?:less|costs?|expenses?|tax(?:es)?|returns|refunds|discounts?|allowances?|accumulated|depreciation|charges?"
     r"|impairments?|restructuring|write-?(?:offs?|downs?))\b",
@@ -27,7 +27,7 @@ _PART_OF_YEAR = re.compile(rf"\b(?:{MONTH}|months?|quarters?|weeks|half|q[1-4]|h
 _MISSING = re.compile(r"n/a|n\.a\.?|n/m|n\.m\.?|nan|null|tb[cd]|#[a-z/0]+[!?]?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Cell:
     """A cell in its place."""
 
@@ -37,6 +37,18 @@ class Cell:
     quantity: Quantity | None = field(default=None, compare=False, repr=False)
     tag: Tag | None = field(default=None, compare=False, repr=False)
     address: Address | None = field(default=None, compare=False, repr=False)
+
+    def __init__(
+        self,
+        row: int,
+        column: int,
+        text: str,
+        quantity: Quantity | None = None,
+        tag: Tag | None = None,
+        address: Address | None = None,
+    ) -> None:
+        # A frozen dataclass's own takes three times as long, and a filing has ten thousand cells.
+        vars(self).update(row=row, column=column, text=text, quantity=quantity, tag=tag, address=address)
 
     @cached_property
     def id(self) -> str:
@@ -107,7 +119,8 @@ _Paths = tuple[tuple[Cell, ...], ...]
 
 
 def names_total(label: str) -> bool:
-    return _TOTAL.search(label) is not None
+    lower = label.lower()
+    return lower == "full year" or ("total" in lower and _TOTAL.search(lower) is not None)
 
 
 def names_deduction(label: str) -> bool:
@@ -126,16 +139,26 @@ def read_structure(grid: Grid) -> Table:
     for r, row in enumerate(grid):
         if row and row[0].starts_table:
             parts.append([])
+        if not any(texts_of(row)):
+            continue
         cells = tuple(
-            Cell(r, c, " ".join(value.shown.split()), value.quantity, value.tag, value.address)
-            if value.text
-            else Cell(r, c, "")
-            for c, value in enumerate(row + [EMPTY] * (width - len(row)))
+            [
+                Cell(
+                    r,
+                    c,
+                    " ".join((value.shown if value.doubt else value.text).split()),
+                    value.quantity,
+                    value.tag,
+                    value.address,
+                )
+                for c, value in enumerate(row + [EMPTY] * (width - len(row)))
+            ]
         )
         filled = [cell for cell in cells[1:] if cell.text]
-        if filled or (cells and cells[0].text):
-            has_periods = any(row[cell.column].role == "period" for cell in filled)
-            parts[-1].append(_Line(cells, filled, _has_amounts(cells[0].text, filled), has_periods))
+        if filled or cells[0].text:
+            has_amounts = _has_amounts(cells[0].text, filled)
+            has_periods = not has_amounts and any(value.role == "period" for value in row[1:])
+            parts[-1].append(_Line(cells, filled, has_amounts, has_periods))
     tables = [_read_part(lines, width) for lines in parts]
     return tables[0] if len(tables) == 1 else _one_table(tables)
 
@@ -201,11 +224,10 @@ def _one_table(parts: list[Table]) -> Table:
 
 
 def _has_amounts(label: str, filled: list[Cell]) -> bool:
-    return any(
-        (cell.quantity and not is_marked_year(cell.text) and not stated_scale(cell.text))
-        or (label and is_missing(cell.text))
-        for cell in filled
-    )
+    for cell in filled:
+        if cell.quantity and not is_marked_year(cell.text) and not stated_scale(cell.text):
+            return True
+    return bool(label) and any(is_missing(cell.text) for cell in filled)
 
 
 def _header_length(lines: list[_Line]) -> int:
@@ -262,7 +284,9 @@ def _starts_table(lines: list[_Line], index: int) -> bool:
     above = next((i for i in reversed(range(max(index - 3, 0), index)) if lines[i].filled), max(index - 3, 0))
     if lines[index].row - lines[above].row == index - above:
         return False
-    below = next((lower for lower in lines[index + 1 : index + 3] if lower.filled), None)
+    below = next(
+        (lower for lower in lines[index + 1 : index + 4] if lower.has_amounts or (lower.filled and lower.label)), None
+    )
     if not below or not below.has_amounts or {c.column for c in below.filled} - {c.column for c in cells}:
         return False
     if any(is_year(cell.text) for cell in cells):
@@ -308,7 +332,9 @@ def _header_paths(lines: list[_Line], width: int) -> _Paths:
 def _beside_years(caption: Cell, spans: dict[int, Cell], below: list[tuple[Cell, ...]]) -> dict[int, Cell]:
     """A caption such as "Change" that stands beside the columns of years is not theirs."""
     dated = [column for column in spans if any(is_period(cell.text) for cell in below[column])]
-    if caption.column in dated or stated_scale(caption.text) or _names_period(caption.text):
+    if caption.column in dated or stated_scale(caption.text):
+        return spans
+    if _HEADING.search(caption.text) or _PART_OF_YEAR.search(caption.text) or is_period(caption.text):
         return spans
     left = max((column for column in dated if column < caption.column), default=0)
     right = min((column for column in dated if column > caption.column), default=len(below))
