@@ -3,13 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from hf_l2i.hybrid_qa.calculator.spreadsheet import attach
 from hf_l2i.hybrid_qa.document.cells import RawTable
 from hf_l2i.hybrid_qa.document.inputs import check_paragraphs
 from hf_l2i.hybrid_qa.document.sources import Source, read_report, read_source
 
+from .choosing import choose_sheet
 from .decoding import name_of, read_bytes
 from .tables import TableFile, parse_table
+
+if TYPE_CHECKING:
+    from .workbooks import Sheet
 
 
 def read_document(
@@ -24,6 +30,7 @@ def read_document(
 
     Args:
         sheet, table: Read only this one, as `read_table` does. By default, all the tables and a page's prose are read.
+            A workbook's other sheets still follow a change through its formulas.
         text, decimal: As for the pipeline.
     """
     return parse_document(read_bytes(Path(path)), name_of(Path(path)), sheet, table, text, decimal)
@@ -39,12 +46,14 @@ def parse_document(
     tags: bool = True,
 ) -> Source:
     """Without `tags`, a page's inline XBRL is ignored."""
+    file = TableFile(content, name, tags=tags)
+    if file.is_workbook and table is None:
+        return _read_workbook(content, name, sheet, text, decimal)
     if sheet is not None or table is not None:
         return read_source(parse_table(content, name, sheet, table), text, decimal)
-    file = TableFile(content, name, tags=tags)
-    tables, unread = _sheets(file) if file.is_workbook else (_distinct(file.tables()), [])
-    if len(tables) + len(unread) > 1:
-        return read_report(tables, file.paragraphs, text, decimal, unread)
+    tables = _distinct(file.tables())
+    if len(tables) > 1:
+        return read_report(tables, file.paragraphs, text, decimal)
     if not tables:
         # This says why there is none.
         return read_source(parse_table(content, name), text, decimal)
@@ -57,13 +66,34 @@ def _distinct(tables: Sequence[RawTable]) -> list[RawTable]:
     return list({table.number: table for table in tables if table.rows}.values())
 
 
-def _sheets(file: TableFile) -> tuple[list[RawTable], list[str]]:
+def _read_workbook(
+    content: bytes, name: str, sheet: str | None, text: str | Sequence[str] | None, decimal: str | None
+) -> Source:
+    """Whichever sheets are read, the document is given the whole workbook's formulas."""
+    from .spreadsheets import XlsxSpreadsheet
+    from .workbooks import Workbook, _reading
+
+    sheets, spreadsheet = Workbook(content, name).sheets, XlsxSpreadsheet(content)
+    with _reading(name):
+        notes = spreadsheet.compute_missing_values()
+    if spreadsheet.content is not content:
+        sheets = Workbook(spreadsheet.content, name).sheets
+    tables, unread = _with_numbers(sheets) if sheet is None else ([], [])
+    if len(tables) + len(unread) > 1:
+        source = read_report(tables, tuple, text, decimal, unread)
+    else:
+        source = read_source(tables[0] if tables else choose_sheet(sheets, name, sheet).read(), text, decimal)
+    attach(source.document, spreadsheet)
+    return replace(source, warnings=(*source.warnings, *notes))
+
+
+def _with_numbers(sheets: Sequence["Sheet"]) -> tuple[list[RawTable], list[str]]:
     """The visible sheets with numbers, and a warning for each that cannot be read."""
     tables, unread = [], []
-    for number, sheet in enumerate(file.workbook().sheets, 1):
+    for sheet in sheets:
         if sheet.is_visible and sheet.has_amounts():
             try:
-                tables.append(replace(sheet.read(), title=sheet.title, number=number))
+                tables.append(sheet.read())
             except ValueError as error:
                 unread.append(f'The sheet "{sheet.title}" was left out. {error}')
     return tables, unread

@@ -2,8 +2,11 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 
 from ..calculator.executor import Outcome
+from ..calculator.spreadsheet import with_formulas
+from ..document.addresses import Address
 from ..document.documents import Document
 from ..document.facts import Fact
 from ..document.listing import listed
@@ -22,9 +25,15 @@ _SUMMARY = re.compile(r"\b(?:annual|average|avg|mean|cumulative|ytd|to date)\b",
 def consequence_warnings(
     outcome: Outcome, baseline: Outcome | None, document: AnyDocument, recompute: bool
 ) -> list[str]:
-    if not outcome.changes:
+    # A text switch is no entry of `changes`, but gives the outcome a baseline of its own.
+    if not outcome.changes and baseline is outcome:
         return []
-    warnings = [warning for part in tables_used(outcome, document) for warning in _in_table(outcome, part, recompute)]
+    spreadsheet = with_formulas(document)
+    formulas = spreadsheet.formulas() if spreadsheet and recompute else ()
+    parts = tables_used(outcome, document) if outcome.changes else []
+    warnings = [warning for part in parts for warning in _in_table(outcome, part, recompute, formulas)]
+    if spreadsheet and not recompute:
+        warnings.append("The workbook's formulas were not recalculated.")
     if baseline and (baseline.answer, baseline.unrounded) == (outcome.answer, outcome.unrounded):
         warnings.append("The assumption does not affect the answer.")
     return warnings
@@ -36,7 +45,8 @@ def tables_used(outcome: Outcome, document: AnyDocument) -> list[Document]:
     return list(dict.fromkeys(document.part_of(fact) for fact in facts if isinstance(fact, Fact) and fact.row))
 
 
-def _in_table(outcome: Outcome, document: Document, recompute: bool) -> list[str]:
+def _in_table(outcome: Outcome, document: Document, recompute: bool, formulas: Collection[Address]) -> list[str]:
+    """`formulas` are a workbook's own, if they were followed; that is done only as far as the answer needs."""
     number = document.cells[0].table
     changed = [change.fact for change in outcome.changes if change.moves and change.fact.table == number]
     read = {item for item in outcome.evidence if isinstance(item, Fact) and item.source != "question"}
@@ -44,12 +54,12 @@ def _in_table(outcome: Outcome, document: Document, recompute: bool) -> list[str
     warnings, flow = [], flow_of(document)
     if not recompute and (stale := [f for f in flow.downstream(changed) if f in read and f not in settled]):
         warnings.append(f"The answer uses {_names(stale)} as reported, since totals were not recomputed.")
-    unknown = _without_formula(changed, read, settled, document)
+    unknown = [fact for fact in _without_formula(changed, read, settled, document) if fact.address not in formulas]
     if used := [fact for fact in unknown if fact in read]:
         warnings.append(
             f"The answer uses {_names(used)} as reported: it may follow the change, but no formula is known."
         )
-    if recompute and (others := [fact for fact in unknown if fact not in read]):
+    if recompute and not formulas and (others := [fact for fact in unknown if fact not in read]):
         warnings.append(f"No formula is known for {_names(others)}, so it was not recomputed.")
     assumed = [change.fact for change in outcome.changes if change.cause == "assumed" and change.moves]
     if parts := [fact for fact in flow.upstream(assumed) if fact in read and fact not in settled]:

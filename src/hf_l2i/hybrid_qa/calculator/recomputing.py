@@ -1,6 +1,6 @@
-"""Recomputes the cells that follow from the assumed ones, along the document's relations."""
+"""Recomputes the cells that follow from the assumed ones, by a workbook's formulas or the document's relations."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
 
 from ..document.documents import Document
@@ -11,6 +11,9 @@ from ..relations.flow import flow_of
 from ..relations.relation import Relation, plus
 from ..relations.repeats import repeats_of, sources_of
 from .arithmetic import evaluate
+from .following import follow_formulas
+from .routes import routes_of, vertex_of
+from .spreadsheet import with_formulas
 from .world import AppliedChange, World, checked_value
 
 # A total with more parts is written as its reported value plus what moved.
@@ -19,22 +22,37 @@ _MOST_PARTS_WRITTEN = 12
 
 def moved_by(read: set[Fact], document: AnyDocument, changed: Collection[Fact], own: set[Fact]) -> set[Fact]:
     """Those of the `changed` facts that the `read` ones depend on. `own` are the targets of the change that reads."""
-    return sources_of(read, document, fixed=changed).intersection(changed)
+    if not with_formulas(document):
+        return sources_of(read, document, fixed=changed).intersection(changed)
+    routes, fixed = routes_of(document), set(map(vertex_of, changed))
+    graph = routes.upstream(map(vertex_of, read), fixed)
+    sources = {source for sources in graph.sources.values() for source in sources}
+    reads_any = bool(routes.indirect(graph, fixed))
+    return {fact for fact in changed if vertex_of(fact) in sources or (reads_any and fact not in own)}
 
 
 def recompute(world: World, wanted: Collection[Fact]) -> None:
-    """An assumed or held value wins over a recomputed one.
+    """An assumed or held value wins over a recomputed one. In a workbook, only what is `wanted` is worked out."""
+    if not (world.assumed or world.assumed_texts):
+        return
+    world.recomputed.clear()
+    world.recomputed_texts.clear()
+    world.undefined.clear()
+    if spreadsheet := with_formulas(world.document):
+        follow_formulas(world, spreadsheet, wanted, _follow_relations)
+    else:
+        _follow_relations(world, None)
+
+
+def _follow_relations(world: World, followers: Mapping[Fact, Collection[Fact]] | None) -> None:
+    """Given `followers`, only those facts move, and each only after the facts that are listed for it.
 
     Each table is recomputed once and hands its moved figures on to their repeats. Details go up to the primary
     statements, the statements follow each other, and the other tables follow them; so nothing runs in a circle.
     """
-    if not world.assumed:
-        return
-    world.recomputed.clear()
-    world.undefined.clear()
     document = world.document
     statements = list(document.statements) if isinstance(document, Report) else []
-    passing = _Passing(world, statements)
+    passing = _Passing(world, statements, followers)
     for fact in world.assumed:
         passing.hand_on(fact, settles=True)
     # The list grows as it is walked.
@@ -55,8 +73,8 @@ class _Passing:
         stale: For each table, the cells that have moved since it was last recomputed.
     """
 
-    def __init__(self, world: World, statements: list[int]) -> None:
-        self._world, self._statements = world, statements
+    def __init__(self, world: World, statements: list[int], followers: Mapping[Fact, Collection[Fact]] | None) -> None:
+        self._world, self._statements, self._followers = world, statements, followers
         self._settled = set(world.assumed)
         self.details: list[Document] = []
         self.stale: dict[Document, list[Fact]] = {}
@@ -65,7 +83,8 @@ class _Passing:
 
     def hand_on(self, fact: Fact, settles: bool) -> None:
         """Unless it `settles` the figure, a table that has its own formula for a repeat may still work it out anew."""
-        world, repeats = self._world, repeats_of(self._world.document).of(fact)
+        world = self._world
+        repeats = list(filter(self._applies, repeats_of(world.document).of(fact)))
         receivers = [repeat for repeat in repeats if repeat.result not in self._settled]
         for repeat in receivers if world.value(fact) != fact.value else ():
             self._set(repeat.result, _written(world, repeat))
@@ -83,7 +102,7 @@ class _Passing:
             return []
         moved, flow = [], flow_of(part)
         for fact in flow.in_order(self.stale.pop(part)):
-            if fact in self._settled or fact not in flow.relations:
+            if fact in self._settled or not any(map(self._applies, flow.relations.get(fact, ()))):
                 continue
             try:
                 if (working := _working(self._world, fact)) is not None:
@@ -92,6 +111,10 @@ class _Passing:
             except ZeroDivisionError as error:
                 self._world.undefined[fact] = str(error)
         return moved
+
+    def _applies(self, relation: Relation) -> bool:
+        followers = self._followers
+        return followers is None or set(relation.operands).issubset(followers.get(relation.result, ()))
 
     def _mark(self, fact: Fact) -> None:
         if fact.row:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from decimal import Decimal
 
-from ..document.addresses import Address, parse_range
+from ..document.addresses import Address, Area, parse_range
 from ..document.facts import Fact
 from ..document.listing import listed
 from ..document.quantities import plain
@@ -12,7 +12,7 @@ from ..document.reports import AnyDocument, per_document
 from ..language.expressions import Number, Op, Quotation, Reference, facts_in
 from ..language.programs import Change, Program, ProgramError
 from .labels import folded
-from .spreadsheet import SavedCell, Spreadsheet, spreadsheet_of
+from .spreadsheet import CannotTell, SavedCell, Spreadsheet, spreadsheet_of
 
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 
@@ -29,23 +29,20 @@ class TextCell(SheetCell):
     """A cell that holds a text, a truth value or a date. Its `value` means nothing."""
 
 
-def cells_at(corners: tuple[Address, Address], document: AnyDocument) -> list[Fact]:
+def cells_at(area: Area, document: AnyDocument) -> list[Fact]:
     """One cell, or the numbers of a range. Raises `ProgramError`."""
     if (spreadsheet := spreadsheet_of(document)) is None:
         raise ProgramError("only a workbook that was read from its file has addresses; name the cell as [row, column]")
-    first, last = corners
+    first, last = area
     if not (sheets := _sheets_named(first.sheet, spreadsheet)):
         raise ProgramError(f'the workbook has no sheet "{first.sheet}"; it has {_quoted(list(spreadsheet.titles))}')
     if last.row > _LAST_ROW or last.column > _LAST_COLUMN:
         raise ProgramError("this is past the last cell of a sheet")
+    area = Area(first._replace(sheet=sheets[0]), last._replace(sheet=sheets[0]))
     if first == last:
-        return [fact_at(first._replace(sheet=sheets[0]), document)]
-    numbers = [
-        fact_at(address, document)
-        for address, cell in spreadsheet.saved(sheets[0]).items()
-        if first.row <= address.row <= last.row and first.column <= address.column <= last.column
-        if isinstance(cell.value, Decimal)
-    ]
+        return [fact_at(area.first, document)]
+    saved = spreadsheet.saved(sheets[0])
+    numbers = [fact_at(cell, document) for cell in saved if area.holds(cell) and isinstance(saved[cell].value, Decimal)]
     if not numbers:
         raise ProgramError("this range has no numbers")
     return numbers
@@ -67,6 +64,18 @@ def saved_cell(address: Address, document: AnyDocument) -> SavedCell:
     spreadsheet = spreadsheet_of(document)
     assert spreadsheet
     return spreadsheet.saved(address.sheet).get(address, SavedCell(None))
+
+
+def display_factor(fact: Fact, document: AnyDocument) -> Decimal:
+    """A fact's value over its cell's: 100 where 0.125 is shown as 12.5%. Raises `CannotTell`."""
+    assert fact.address
+    saved = saved_cell(fact.address, document)
+    if not (isinstance(saved.value, Decimal) and saved.value) or fact.value == saved.value * saved.display_factor:
+        return saved.display_factor
+    factor = (fact.value / saved.value).normalize()
+    if factor.as_tuple().digits != (1,):
+        raise CannotTell(f"{fact.address} holds {saved.value}, but was read as {fact.text}")
+    return factor
 
 
 def bind_switch(change: Change, document: AnyDocument) -> Change | None:
@@ -119,8 +128,8 @@ def _sheet_cell(address: Address, saved: SavedCell) -> SheetCell:
     if isinstance(saved.value, str):
         return TextCell(str(address), "table", saved.value, Decimal(0), "", address=address)
     value = Decimal(plain((saved.value or 0) * saved.display_factor))
-    text = "" if saved.value is None else f"{value:f}%" if saved.is_percentage else f"{value:f}"
-    return SheetCell(str(address), "table", text, value, "percent" if saved.is_percentage else "", address=address)
+    text = "" if saved.value is None else f"{value:f}%" if saved.scale == "percent" else f"{value:f}"
+    return SheetCell(str(address), "table", text, value, saved.scale, address=address)
 
 
 def _sheets_named(name: str, spreadsheet: Spreadsheet) -> list[str]:

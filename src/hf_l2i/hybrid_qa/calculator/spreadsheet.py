@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple, Protocol
 
-from ..document.addresses import Address
+from ..document.addresses import Address, Area
 from ..document.reports import AnyDocument
 from ..language.expressions import Node
 from ..language.programs import ProgramError
 
 # A number as the workbook stores it, or a text. Truth values, dates and errors are texts too. None is an empty cell.
 Value = Decimal | str | None
+
+
+class CellError(str):
+    """A value such as #DIV/0!."""
 
 
 class CannotTell(ProgramError):
@@ -23,7 +27,7 @@ class SavedCell(NamedTuple):
 
     value: Value
     display_factor: Decimal = Decimal(1)
-    is_percentage: bool = False
+    scale: str = ""
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Formula:
     """
 
     text: str
-    reads: tuple[Address, ...]
+    reads: tuple[Address | Area, ...]
     reads_others: bool = False
     doubt: str = ""
 
@@ -74,3 +78,9 @@ def attach(document: AnyDocument, spreadsheet: Spreadsheet) -> None:
 def spreadsheet_of(document: AnyDocument) -> Spreadsheet | None:
     """The workbook that a document was read from, if any."""
     return document.derived.get(__name__)
+
+
+def with_formulas(document: AnyDocument) -> Spreadsheet | None:
+    """The same, only if it has formulas."""
+    spreadsheet = spreadsheet_of(document)
+    return spreadsheet if spreadsheet and spreadsheet.has_formulas else None
