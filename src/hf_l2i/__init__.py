@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .loading import pipeline, register
     from .readers.documents import read_document
     from .readers.tables import read_table
+    from .scenarios.comparing import compare_scenarios
     from .training.counterfactual.dataset import SentenceDataset
     from .training.hybrid_qa.dataset import QuestionDataset
 
@@ -26,6 +27,7 @@ __all__ = [
     "QuestionDataset",
     "SentenceDataset",
     "calculate",
+    "compare_scenarios",
     "pipeline",
     "read_document",
     "read_table",
@@ -33,6 +35,7 @@ __all__ = [
 ]
 _WITHOUT_TORCH = {
     "calculate": ".hybrid_qa.answering.calculating",
+    "compare_scenarios": ".scenarios.comparing",
     "read_document": ".readers.documents",
     "read_table": ".readers.tables",
 }

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from hf_l2i import __version__
 from hf_l2i.onnx_backend import BACKENDS
 
-from . import asking, detecting, listing_tables, publishing, serving, tasks, training
+from . import asking, detecting, listing_tables, publishing, scenarios, serving, tasks, training
 from .table_arguments import (
     NO_RECOMPUTE,
     add_ask_arguments,
@@ -49,6 +49,10 @@ def parser() -> argparse.ArgumentParser:
     ask.add_argument("--model", help=_MODEL)
     _add_backend(ask)
     add_calc_arguments(command(asking.calc, "Run a program on a table, exactly and with no model."))
+    cases = command(scenarios.scenarios, "Compare cases side by side, sweep inputs, or rank them by their effect.")
+    scenarios.add_scenario_arguments(cases)
+    cases.add_argument("--model", help=_MODEL)
+    _add_backend(cases)
     add_tables_arguments(command(listing_tables.tables, "List a file's tables, or show one as it was read."))
 
     detect = command(detecting.detect, "Find counterfactual sentences, each with its [antecedent] and {consequent}.")

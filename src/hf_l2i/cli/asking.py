@@ -4,6 +4,7 @@ import json
 import logging
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from hf_l2i.files import check_output, write_text
@@ -31,7 +32,7 @@ logger = logging.getLogger(__name__)
 def ask(arguments: Namespace) -> None:
     lines = _lines(arguments, "a question or --questions FILE", check_question)
     # Whatever can be refused is refused before the model loads.
-    source, options = _read(arguments)
+    source, options = read_input(arguments)
     if arguments.threshold is not None:
         options["threshold"] = check_threshold(arguments.threshold)
 
@@ -46,7 +47,7 @@ def ask(arguments: Namespace) -> None:
 
 def calc(arguments: Namespace) -> None:
     lines = _lines(arguments, "a program or --programs FILE", str.strip)
-    source, options = _read(arguments)
+    source, options = read_input(arguments)
 
     def run(program: str) -> dict[str, Any]:
         try:
@@ -63,16 +64,28 @@ def _lines(arguments: Namespace, wanted: str, check: Callable[[str], str]) -> li
     """The questions or programs, each with its line in their file, or with 0."""
     if (arguments.question is None) == (arguments.questions is None):
         raise ValueError(f"Give the table's file, and then either {wanted}.")
-    files = [path for path in (arguments.table, arguments.questions, arguments.text) if path]
+    check_files(arguments, arguments.questions)
+    lines = read_questions(arguments.questions) if arguments.questions else [(0, check(arguments.question))]
+    if arguments.xlsx:
+        from hf_l2i.scenarios.spreadsheet.exporting import check_size
+
+        check_size(sheets=len(lines))
+    return lines
+
+
+def check_files(arguments: Namespace, requests: Path | None) -> None:
+    """`requests` is the file of questions, programs or cases."""
+    files = [path for path in (arguments.table, requests, arguments.text) if path]
     if sum(str(path) == "-" for path in files) > 1:
         raise ValueError("Only one of the inputs can be standard input.")
-    if arguments.html:
-        check_output(arguments.html, *files)
-    return read_questions(arguments.questions) if arguments.questions else [(0, check(arguments.question))]
+    for output in filter(None, (arguments.html, arguments.xlsx)):
+        check_output(output, *files)
+    if arguments.html and arguments.xlsx and arguments.html.resolve() == arguments.xlsx.resolve():
+        raise ValueError("The page and the workbook need different files.")
 
 
-def _read(arguments: Namespace) -> tuple[Source, dict[str, Any]]:
-    """The document, and the options that both commands pass on."""
+def read_input(arguments: Namespace) -> tuple[Source, dict[str, Any]]:
+    """The document, and the options that the commands pass on."""
     text = read_text(arguments.text) if arguments.text else None
     source = read_document(
         arguments.table, sheet=arguments.sheet, table=arguments.which_table, text=text, decimal=arguments.decimal
@@ -87,7 +100,7 @@ def _read(arguments: Namespace) -> tuple[Source, dict[str, Any]]:
 def _report(
     arguments: Namespace, noun: str, lines: list[tuple[int, str]], results: Iterable[dict[str, Any]], source: Source
 ) -> None:
-    pictures = []
+    pictures, exported = [], []
     for (number, line), result in zip(lines, results, strict=True):
         if arguments.json:
             print(json.dumps(result), flush=True)
@@ -99,9 +112,16 @@ def _report(
             logger.warning("Warning%s: %s", f" (line {number})" if number else "", printable(warning))
         if arguments.html:
             pictures.append(picture(result, line, source.document))
+        if arguments.xlsx:
+            exported.append((line, result))
     if arguments.html:
         write_text(arguments.html, page(pictures))
         logger.info("Wrote %s.", arguments.html)
+    if arguments.xlsx:
+        from hf_l2i.scenarios.spreadsheet.exporting import write_results
+
+        write_results(arguments.xlsx, exported, source)
+        logger.info("Wrote %s.", arguments.xlsx)
 
 
 def _answer_all(qa: Any, questions: list[str], options: dict[str, Any]) -> Iterator[dict[str, Any]]:

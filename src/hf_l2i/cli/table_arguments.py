@@ -26,6 +26,12 @@ def add_calc_arguments(calc: argparse.ArgumentParser) -> None:
     _add_result_options(calc)
 
 
+def add_document_arguments(command: argparse.ArgumentParser) -> None:
+    """For a command that brings its own programs and changes."""
+    _add_file(command)
+    _add_result_options(command, takes_changes=False)
+
+
 def add_tables_arguments(tables: argparse.ArgumentParser) -> None:
     _add_file(tables)
     tables.add_argument("--json", action="store_true", help="print each table as one line of JSON")
@@ -62,17 +68,17 @@ def _add_optional(command: argparse.ArgumentParser, name: str, metavar: str, des
     command.add_argument(name, metavar=metavar, help=description).required = False
 
 
-def _add_result_options(command: argparse.ArgumentParser) -> None:
+def _add_result_options(command: argparse.ArgumentParser, takes_changes: bool = True) -> None:
     command.add_argument("--text", type=Path, metavar="FILE", help="the text that goes with the table")
-    command.add_argument(
-        "--change",
-        action="append",
-        nargs=3,
-        metavar=("ROW", "COLUMN", "NEW"),
-        help="set a cell exactly, in place of any other assumption; may be repeated",
-    )
+    if takes_changes:
+        command.add_argument(
+            "--change",
+            action="append",
+            nargs=3,
+            metavar=("ROW", "COLUMN", "NEW"),
+            help="set a cell exactly, in place of any other assumption; may be repeated",
+        )
     command.add_argument("--no-recompute", action="store_true", help=NO_RECOMPUTE)
     command.add_argument("--json", action="store_true", help="print each result as one line of JSON")
-    command.add_argument(
-        "--html", type=Path, metavar="FILE", help="also write a page with the table and its marked cells"
-    )
+    command.add_argument("--html", type=Path, metavar="FILE", help="also write the results as a page")
+    command.add_argument("--xlsx", type=Path, metavar="FILE", help="also write them as a workbook with live formulas")

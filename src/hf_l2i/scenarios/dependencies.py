@@ -1,8 +1,9 @@
-"""What a fact rests on in its own table."""
+"""What a fact rests on: through a workbook's own formulas, or else through the relations of its table."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from hf_l2i.hybrid_qa.calculator.sheet_cells import fact_at, saved_cell
+from hf_l2i.hybrid_qa.calculator.spreadsheet import Formula, spreadsheet_of
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.reports import AnyDocument
 from hf_l2i.hybrid_qa.relations.flow import flow_of
@@ -15,18 +16,40 @@ def facts_named(bases: Sequence[Bound]) -> list[Fact]:
     return list(dict.fromkeys(node for base in bases for node in base.program.nodes() if isinstance(node, Fact)))
 
 
+def own_formula(fact: Fact, document: AnyDocument) -> Formula | None:
+    spreadsheet = spreadsheet_of(document)
+    return (
+        spreadsheet.formulas().get(fact.address) if spreadsheet and spreadsheet.has_formulas and fact.address else None
+    )
+
+
 def relations_of(fact: Fact, document: AnyDocument) -> Sequence[Relation]:
-    return flow_of(document.part_of(fact)).relations.get(fact, ()) if fact.row else ()
+    if not fact.row or own_formula(fact, document):
+        return ()
+    return flow_of(document.part_of(fact)).relations.get(fact, ())
+
+
+def is_input(fact: Fact, document: AnyDocument) -> bool:
+    return not (own_formula(fact, document) or relations_of(fact, document))
+
+
+def parts_of(fact: Fact, document: AnyDocument) -> list[Fact]:
+    """The facts that its formula or its relations read, less a workbook's empty cells."""
+    if formula := own_formula(fact, document):
+        return [fact_at(cell, document) for cell in formula.reads if saved_cell(cell, document).value is not None]
+    return [operand for relation in relations_of(fact, document) for operand in relation.operands]
 
 
 def upstream(facts: Iterable[Fact], document: AnyDocument) -> set[Fact]:
-    by_table = defaultdict(list)
-    for fact in facts:
-        if fact.row:
-            by_table[document.part_of(fact)].append(fact)
-    return {source for part, cells in by_table.items() for source in flow_of(part).upstream(cells)}
+    found: set[Fact] = set()
+    new = set(facts)
+    while new := {part for fact in new for part in parts_of(fact, document)} - found:
+        found |= new
+    return found
 
 
-def place_in_document(fact: Fact) -> tuple[int, ...]:
+def place_in_document(fact: Fact) -> tuple[object, ...]:
     """Sorts facts a table and a column at a time, with the numbers of the text last."""
-    return not fact.row, fact.table, fact.column or 0, fact.row_index or 0, fact.paragraph or 0, fact.start
+    if fact.address:
+        return 0, fact.address.sheet, fact.address.column, fact.address.row
+    return 1, not fact.row, fact.table, fact.column or 0, fact.row_index or 0, fact.paragraph or 0, fact.start

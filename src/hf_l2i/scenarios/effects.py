@@ -7,7 +7,7 @@ from hf_l2i.hybrid_qa.calculator.naming import reference_to
 from hf_l2i.hybrid_qa.language.printing import print_expression
 from hf_l2i.hybrid_qa.language.programs import ProgramError
 
-from .dependencies import facts_named, place_in_document, relations_of, upstream
+from .dependencies import facts_named, is_input, place_in_document, upstream
 from .plans import Plan, check_distinct
 from .running import Bound, Case, Runner
 from .sweeps import check_count, has_values, read_sweep
@@ -41,7 +41,7 @@ def _moves(text: str, step: str) -> tuple[str, list[str]]:
 def _inputs(bases: Sequence[Bound], runner: Runner) -> list[str]:
     """The numbers that the outputs rest on, and that no formula gives. A zero has no share to move by."""
     document, named = runner.source.document, facts_named(bases)
-    inputs = [fact for fact in {*named, *upstream(named, document)} if fact.value and not relations_of(fact, document)]
+    inputs = [fact for fact in {*named, *upstream(named, document)} if fact.value and is_input(fact, document)]
     if not inputs:
         raise ValueError("The outputs rest on no number of the document, so there is nothing to rank.")
     return [print_expression(reference_to(fact, document)) for fact in sorted(inputs, key=place_in_document)]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 
 from hf_l2i.hybrid_qa.calculator.arithmetic import evaluate
 from hf_l2i.hybrid_qa.calculator.executor import Outcome
@@ -14,20 +15,17 @@ from hf_l2i.hybrid_qa.language.expressions import Call, Node, Number, Op, Operan
 from hf_l2i.hybrid_qa.language.programs import Program
 from hf_l2i.hybrid_qa.relations.relation import Relation
 
-from ..dependencies import relations_of
+from ..dependencies import own_formula, relations_of
 from ..running import Runner
 from .cells import address
-from .formulas import ARITHMETIC, formula_text, reading
+from .formulas import ARITHMETIC, NotLive, formula_text, reading
+from .relocating import relocated
 from .runs import Run, attempt, operands_of
 
 REPORTED, BASE = 3, 4
 # For these a working holds whatever the inputs are. For `max`, say, it has only the term that won.
 _LIVE = (*ARITHMETIC, Op.AVERAGE, Op.CHANGE_RATIO, Op.REPORTED, Op.CELLS)
 _TOLERANCE = Decimal("1e-15")
-
-
-class NotLive(Exception):
-    """No formula is known that would follow an edited input."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +52,13 @@ class Column:
         if change and change.cause == "assumed":
             _check_live(*replace(program, answer=constant(0)).nodes())
             # Only a change that moves its fact shows which way it travels between tables.
-            if not change.moves and self.numbers and len({own.table for own in self.rows if own.row}) > 1:
+            if not change.moves and self.numbers and len({own.table for own in self.rows if not own.address}) > 1:
                 raise NotLive
             return formula_text(self._working(change.working, fact, program), fact.scale)
-        relations = relations_of(fact, self.runner.source.document) if program.recompute else ()
+        document = self.runner.source.document
+        if program.recompute and (formula := own_formula(fact, document)):
+            return relocated(fact, formula, self._addresses, document)
+        relations = relations_of(fact, document) if program.recompute else ()
         if relation := self._fitting(fact, relations):
             return self._related(relation)
         if change:
@@ -79,7 +80,7 @@ class Column:
                 raise NotLive
             return f"{answer.op}({','.join(self.answer(*pair) for pair in ran)})"
         _check_live(*walk(answer))
-        if outcome.working is None or {change.fact: change for change in outcome.changes} != self.run.changes:
+        if outcome.working is None or not self.run.agrees_with(outcome):
             raise NotLive
         # The working of a recomputed cell repeats that cell's formula, where a reference to it will do.
         cells = {id(change.working): change.fact for change in outcome.changes}
@@ -92,6 +93,10 @@ class Column:
             return self._working(node, None, program)
 
         return formula_text(translated(outcome.working), outcome.scale)
+
+    @cached_property
+    def _addresses(self) -> dict[Fact, str]:
+        return {fact: address(row, self.index) for fact, row in self.rows.items()}
 
     def _cell(self, fact: Fact, column: int | None = None) -> Node:
         if fact not in self.rows:

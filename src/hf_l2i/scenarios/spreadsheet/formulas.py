@@ -16,6 +16,10 @@ ARITHMETIC = (Op.SUM, Op.DIFFERENCE, Op.TIMES, Op.CONVERT, Op.RATIO, Op.NEGATE)
 _SHORTEST_RANGE = 4
 
 
+class NotLive(Exception):
+    """No formula is known that would follow an edited input."""
+
+
 def reading(row: int, column: int, scale: str) -> Node:
     """A cell's value as the calculator has it, which is 12 for 12%."""
     reference = Reference(address(row, column))

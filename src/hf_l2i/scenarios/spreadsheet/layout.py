@@ -15,8 +15,8 @@ from ..running import Runner
 from ..tables import NO_ANSWER, places_of
 from .assumptions import stated_numbers, unit_name
 from .cells import Cell, Sheet, Style, address, number_format, stored
-from .columns import BASE, REPORTED, Column, NotLive
-from .formulas import cells_in, reading
+from .columns import BASE, REPORTED, Column
+from .formulas import NotLive, cells_in, reading
 from .runs import Run, copies_among, facts_needed, operands_of
 
 MAX_CELLS = 250_000

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from hf_l2i.hybrid_qa.calculator.executor import Outcome
+from hf_l2i.hybrid_qa.calculator.sheet_cells import TextCell
 from hf_l2i.hybrid_qa.calculator.world import AppliedChange
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.reports import AnyDocument
@@ -15,7 +16,7 @@ from hf_l2i.hybrid_qa.language.programs import Program, ProgramError
 from hf_l2i.hybrid_qa.relations.relation import Relation
 from hf_l2i.hybrid_qa.relations.repeats import repeats_of
 
-from ..dependencies import place_in_document, relations_of, upstream
+from ..dependencies import is_input, place_in_document, upstream
 from ..running import Runner
 
 
@@ -35,14 +36,23 @@ class Run:
     def leading(self) -> tuple[Program, Outcome] | None:
         """The output whose changes are the case's own, with none that an answer adds."""
         ran = [(program, outcome) for program, outcome in zip(self.programs, self.outcomes, strict=True) if outcome]
-        return min(ran, key=lambda pair: len(pair[1].changes), default=None)
+        return min(ran, key=lambda pair: len(_assumed(pair[1])), default=None)
 
     @cached_property
     def changes(self) -> dict[Fact, AppliedChange]:
-        return {change.fact: change for change in self.leading[1].changes} if self.leading else {}
+        """An outcome from a workbook has only the cells that its own answer needs."""
+        outcomes = [outcome for outcome in self.outcomes if outcome and self.agrees_with(outcome)]
+        return {change.fact: change for outcome in reversed(outcomes) for change in outcome.changes}
+
+    def agrees_with(self, outcome: Outcome) -> bool:
+        return self.leading is not None and _assumed(outcome) == _assumed(self.leading[1])
 
     def value(self, fact: Fact) -> Decimal:
         return self.changes[fact].new if fact in self.changes else fact.value
+
+
+def _assumed(outcome: Outcome) -> dict[Fact, Decimal]:
+    return {change.fact: change.new for change in outcome.changes if change.cause == "assumed"}
 
 
 def attempt(runner: Runner, program: Program) -> Outcome | None:
@@ -63,7 +73,7 @@ def facts_needed(runs: Sequence[Run], document: AnyDocument) -> list[Fact]:
         facts |= new
         workings = (change.working for change in changes if change.fact in new)
         new = (upstream(new, document) | operands_of(workings)) - facts
-    return sorted(facts, key=place_in_document)
+    return sorted((fact for fact in facts if not isinstance(fact, TextCell)), key=place_in_document)
 
 
 def operands_of(workings: Iterable[Node]) -> set[Fact]:
@@ -72,7 +82,7 @@ def operands_of(workings: Iterable[Node]) -> set[Fact]:
 
 def copies_among(facts: Sequence[Fact], document: AnyDocument) -> Mapping[Fact, Relation]:
     """A figure that stands in several places is an input in only one, or in none if a formula gives it."""
-    inputs = {fact for fact in facts if not relations_of(fact, document)}
+    inputs = {fact for fact in facts if is_input(fact, document)}
     copies: dict[Fact, Relation] = {}
     if len({(fact.source, fact.table) for fact in facts}) > 1:
         for fact in sorted(facts, key=lambda fact: fact in inputs):
