@@ -8,7 +8,7 @@ from hf_l2i.hybrid_qa.answering.display import working
 
 SNIPPETS = [
     pytest.param(snippet, id=f"{page.parent.name}/{page.name}")
-    for page in sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("src/**/*.md")])
+    for page in sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("model_cards/*.md"), *ROOT.glob("src/**/*.md")])
     for snippet in re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 ]
 

@@ -7,7 +7,7 @@ from samples import ROOT
 HATCH = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["hatch"]
 
 
-@pytest.mark.parametrize("name", ["dataset_scripts"])
+@pytest.mark.parametrize("name", ["dataset_scripts", "model_cards"])
 def test_a_top_level_folder_is_real_and_is_packaged(name):
     assert (ROOT / name).is_dir() and not (ROOT / name).is_symlink()
     assert not any((ROOT / "src/hf_l2i" / name / path.name).is_file() for path in (ROOT / name).iterdir())

@@ -23,6 +23,8 @@ from .portable.portable_pipeline import check_tokenizer, has_vocabulary
 
 QA, DETECTION = L2IConfig.pipeline_task, AttnCNNConfig.pipeline_task
 _CARDS = Path(__file__).parent / "model_cards"
+if not _CARDS.is_dir():  # The wheel has them there, and a checkout at its top level.
+    _CARDS = Path(__file__).resolve().parents[2] / "model_cards"
 _MODELS: dict[str, Any] = {QA: L2IForHybridQA, DETECTION: AttnCNNForCounterfactual}
 
 
