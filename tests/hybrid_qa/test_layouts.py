@@ -205,6 +205,11 @@ def test_a_doubtful_number_is_left_out_with_its_cause(table, cause):
     assert cause in source.warnings[0]
 
 
+def test_a_first_row_that_is_left_out_is_no_header():
+    cells = read("|2024|2023|Comment / Rent|1|410|398 / Fees|927|864|").document.cells
+    assert [fact.place for fact in cells] == ["Fees, 2024", "Fees, 2023"]
+
+
 def test_a_sparse_column_of_amounts_is_no_spill():
     assert figures("|2024|2023|Adjustment / Fees|927|864| / Rent|1|410|398").endswith("Rent, Adjustment: 398")
 

@@ -156,7 +156,7 @@ def read_structure(grid: Grid) -> Table:
         )
         filled = [cell for cell in cells[1:] if cell.text]
         if filled or cells[0].text:
-            has_amounts = _has_amounts(cells[0].text, filled)
+            has_amounts = _has_amounts(cells[0].text, filled) or any(value.doubt for value in row)
             has_periods = not has_amounts and any(value.role == "period" for value in row[1:])
             parts[-1].append(_Line(cells, filled, has_amounts, has_periods))
     tables = [_read_part(lines, width) for lines in parts]
