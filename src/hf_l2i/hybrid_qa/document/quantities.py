@@ -8,16 +8,9 @@ from functools import lru_cache
 from .number_words import IN_WORDS, value_of_words
 
 SCALES = ("", "thousand", "million", "billion", "percent")
-
-
-class _Multipliers(dict[str, Decimal]):
-    def values(self) -> list[Decimal]:  # type: ignore[override]
-        """The sizes that an unstated unit may be guessed to have. Lakh and crore count only where they are stated."""
-        return [size for scale, size in self.items() if scale in SCALES]
-
-
+# Lakh and crore come first, so that code which takes the last unit that fits a size never picks them.
 _POWERS = {"lakh": 5, "crore": 7, "": 0, "thousand": 3, "million": 6, "billion": 9}
-MULTIPLIERS = _Multipliers({scale: Decimal(10**power) for scale, power in _POWERS.items()})
+MULTIPLIERS = {scale: Decimal(10**power) for scale, power in _POWERS.items()}
 
 _SCALE_SUFFIXES = {
     **dict.fromkeys(("k", "grand", "thousand", "thousands"), "thousand"),
