@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import timedelta
 from functools import lru_cache
+from itertools import pairwise
 
 from .period_phrases import Parts, Style, find_phrases, style_of
 from .periods import Period, period_from
-from .quantities import is_year
+from .quantities import MONTH, is_year
 from .tables import Cell, Row, Table
 from .tags import Tag
 
@@ -16,7 +18,10 @@ _COUNTED = re.compile(r"(?:year|quarter|month|period)s?", re.IGNORECASE)
 _NOT_MEASURED = re.compile(
     r"\b(?:due|matur\w+|expir\w+|within|than|over|after|next|beyond|through|thereafter)(?: in| on)? $", re.IGNORECASE
 )
+_BALANCE = re.compile(rf"\b(?:balances?|equity|at|as of|outstanding)\b|^(?:\d\d? )?{MONTH}\b", re.IGNORECASE)
 _SHORT_TEXT = 24
+# In days: 53 weeks.
+_LONGEST_YEAR = 371
 # Stands for a text that names several periods, as a column of changes does.
 _SEVERAL: Parts = {"compared": True}
 
@@ -31,15 +36,22 @@ class TableDates:
         self._corners = {note.row: note.text for note in table.notes}
         self._caption = _caption([*(note.text for note in table.notes), title], self._style)
         self._columns = {key: list(map(self._of_path, block)) for key, block in blocks.items()}
+        self._has_dated_columns = any(_has_year(column) for block in self._columns.values() for column in block)
+        self._movements = _between_balances(table.rows, self._style)
         self._known: dict[tuple[object, ...], list[tuple[Period | None, int | None]]] = {}
 
     def of_row(self, row: Row) -> list[tuple[Period | None, int | None]]:
         """For each column its period, and the year that its own header, label or section states."""
         label = _stated(row.label, self._style)
         section = _merged(_stated(cell.text, self._style) for cell in reversed(row.sections))
-        key = (id(row.headers), *label.items(), None, *section.items())
+        movement = self._movements.get(row.index)
+        key = (id(row.headers), movement, *label.items(), None, *section.items())
         if key not in self._known:
-            self._known[key] = [self._dated(column, label, section) for column in self._columns[id(row.headers)]]
+            self._known[key] = [
+                (period if _is_dated(column) else movement or period, year)
+                for column in self._columns[id(row.headers)]
+                for period, year in [self._dated(column, label, section)]
+            ]
         return self._known[key]
 
     def _of_path(self, path: tuple[Cell, ...]) -> Parts:
@@ -61,7 +73,7 @@ class TableDates:
         if "compared" in own:
             return None, None
         # A column that names no period, beside others that do, holds notes or changes.
-        is_aside = not _is_dated(own) and any(map(_has_year, (p for block in self._columns.values() for p in block)))
+        is_aside = not _is_dated(own) and self._has_dated_columns
         parts = {} if is_aside else _merged([own, self._caption])
         if not _is_dated(parts):
             return None, None
@@ -90,6 +102,23 @@ def _tagged_period(tagged: Period, shown: Period | None) -> Period:
         fiscal_year=shown.named_year if is_renamed else shown.fiscal_year,
         number=shown.number if shown.months == tagged.months else None,
     )
+
+
+def _between_balances(rows: tuple[Row, ...], style: Style) -> dict[int, Period]:
+    """In a roll-forward, the rows between two dated balances are the movements from the one date to the other."""
+    stated = [(position, _stated(row.label, style)) for position, row in enumerate(rows)]
+    balances = [
+        (position, end)
+        for position, parts in stated
+        if "day" in parts and not parts.get("months") and _BALANCE.search(rows[position].label)
+        if (end := period_from(parts).end)
+    ]
+    movements = {}
+    for (top, opening), (bottom, closing) in pairwise(balances):
+        if 0 < (closing - opening).days <= _LONGEST_YEAR:
+            span = Period.between(opening + timedelta(days=1), closing)
+            movements |= dict.fromkeys((row.index for row in rows[top + 1 : bottom]), span)
+    return movements
 
 
 @lru_cache(maxsize=8192)
