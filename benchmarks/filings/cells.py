@@ -14,7 +14,7 @@ Cells. Every tagged cell counts, also one that tidying loses. It is right if
   span if the tag is at either end of that. An opening balance may be dated the day after its tag.
 
 Subtotals and EPS. Lines are changed one at a time, through the calculator. A subtotal is a cell whose concept is in
-`EFFECTS` or `OTHER_TOTALS`, or whose label starts with "Total". It is right if it moves by the whole amount when the
+`TOTALS`, the closing cash, or a "Total" by its label. It is right if it moves by the whole amount when the
 nearest line item above it does, and as `EFFECTS` has it for each other line, which includes standing still. EPS is
 right if, when tax changes, it moves by that amount over the share count that is tagged anywhere in the filing, to
 within a cent and 3%, and no share count moves when tax or EPS does. Statements of equity are left out here.
@@ -44,12 +44,15 @@ ANCHORS = (
     "NetCashProvidedByUsedInOperatingActivities.*",
     "NetCashProvidedByUsedInFinancingActivities.*",
 )
-NET_INCOME = "NetIncomeLoss|ProfitLoss|NetIncomeLossAvailableToCommonStockholdersBasic|IncomeLossFromContinuingOperations"
+NET_INCOME = (
+    "NetIncomeLoss|ProfitLoss|NetIncomeLossAvailableToCommonStockholdersBasic|IncomeLossFromContinuingOperations"
+)
 PRETAX = "IncomeLossFromContinuingOperationsBeforeIncomeTaxes.*"
 EQUITY = "StockholdersEquity(?:IncludingPortionAttributableToNoncontrollingInterest)?"
 CASH_CHANGE = "Cash.*PeriodIncreaseDecrease.*"
+CASH = "CashCashEquivalentsRestrictedCash.*(?<!Effect)|CashAndCashEquivalentsAtCarryingValue"
 TAX = "IncomeTaxExpenseBenefit"
-SIGNED = f"{EPS}|{NET_INCOME}|{PRETAX}|{CASH_CHANGE}|OperatingIncomeLoss|NetCashProvidedByUsedIn.*Activities"
+SIGNED = f"{EPS}|{NET_INCOME}|{PRETAX}|{CASH_CHANGE}|OperatingIncomeLoss|NetCashProvidedByUsedIn\\w{9}Activities"
 # For a line, how each subtotal of its statement moves with it.
 EFFECTS = {
     "CostOfRevenue|CostOfGoodsAndServicesSold": {f"GrossProfit|OperatingIncomeLoss|{PRETAX}|{NET_INCOME}": -1},
@@ -64,19 +67,19 @@ EFFECTS = {
     "AccountsPayable.*Current": {"LiabilitiesCurrent|Liabilities|LiabilitiesAndStockholdersEquity": 1, EQUITY: 0},
     "RetainedEarningsAccumulatedDeficit": {f"{EQUITY}|LiabilitiesAndStockholdersEquity": 1, "Liabilities": 0},
     "ShareBasedCompensation": {
-        f"NetCashProvidedByUsedInOperatingActivities|{CASH_CHANGE}": 1,
+        f"NetCashProvidedByUsedInOperatingActivities|{CASH_CHANGE}|{CASH}": 1,
         "NetCashProvidedByUsedIn(?:Investing|Financing)Activities": 0,
     },
     "PaymentsToAcquire(?:PropertyPlantAndEquipment|ProductiveAssets)": {
-        f"NetCashProvidedByUsedInInvestingActivities|{CASH_CHANGE}": -1,
+        f"NetCashProvidedByUsedInInvestingActivities|{CASH_CHANGE}|{CASH}": -1,
         "NetCashProvidedByUsedIn(?:Operating|Financing)Activities": 0,
     },
 }
-OTHER_TOTALS = (
-    "NetCashProvidedByUsedIn.*Activities.*|ComprehensiveIncomeNetOfTax(?:Including.*)?"
-    "|OtherComprehensiveIncomeLossNetOfTax(?:PortionAttributableToParent)?"
+TOTALS = (
+    f"{NET_INCOME}|{PRETAX}|{EQUITY}|{CASH_CHANGE}|GrossProfit|OperatingExpenses|CostsAndExpenses|OperatingIncomeLoss"
+    "|(?:Assets|Liabilities)(?:Current)?|LiabilitiesAndStockholdersEquity|NetCashProvidedByUsedIn\\w{9}Activities.*"
+    "|ComprehensiveIncomeNetOfTax(?:Including.*)?|OtherComprehensiveIncomeLossNetOfTax(?:PortionAttributableToParent)?"
 )
-TOTALS = "|".join([OTHER_TOTALS, *(concepts for effects in EFFECTS.values() for concepts in effects)])
 KINDS = {"USD": "money", "USD/shares": "per share", "shares": "shares", "pure": "rate"}
 
 
@@ -126,7 +129,9 @@ def tags_of(table):
 
 def is_equity(table):
     balances = [tag for tag in tags_of(table) if has(tag, EQUITY)]
-    return len({tag.dimensions for tag in balances}) > 2 and any("RetainedEarnings" in str(t.dimensions) for t in balances)
+    return len({tag.dimensions for tag in balances}) > 2 and any(
+        "RetainedEarnings" in str(t.dimensions) for t in balances
+    )
 
 
 def statements(tables):
@@ -190,8 +195,7 @@ def follow_faults(document, grid, counts):
         ]
         amounts = [(fact, tag) for fact, tag in lines if tag.unit == "USD" and tag.value]
         for n, (fact, tag) in enumerate(amounts):
-            # The net income that opens a statement is not worked out in it.
-            if n and is_total(fact, tag) and (fault := total_fault(document, fact, tag, amounts[:n])) is not None:
+            if is_total(fact, tag) and (fault := total_fault(document, fact, tag, amounts[:n])) is not None:
                 yield fact.place, fault
         shares = [fact for fact, tag in lines if tag.unit == "shares"]
         for fact, tag in lines:
@@ -200,12 +204,13 @@ def follow_faults(document, grid, counts):
 
 
 def is_total(fact, tag):
-    return fact.row_label.lower().startswith("total") or (has(tag, TOTALS) and not tag.dimensions)
+    is_closing_cash = has(tag, CASH) and re.search(r"(?i)\bend", fact.row_label) is not None
+    return is_closing_cash or fact.row_label.lower().startswith("total") or (has(tag, TOTALS) and not tag.dimensions)
 
 
 def total_fault(document, total, total_tag, above):
-    """None if there is no line above it to change."""
-    items = [(fact, tag) for fact, tag in above if not is_total(fact, tag)]
+    """None if there is no line above it to change, as for the net income that opens a statement of cash flows."""
+    items = [(fact, tag) for fact, tag in above if not is_total(fact, tag) and (tag.start or not total_tag.start)]
     if not items:
         return None
     moved = moves(document, items[-1][0])
@@ -213,6 +218,9 @@ def total_fault(document, total, total_tag, above):
         return f"does not follow {items[-1][0].row_label}"
     for fact, tag in items:
         effects = (effects for line, effects in EFFECTS.items() if has(tag, line))
+        # The cash of a balance sheet, or of the reconciliation under the cash flows, is not their closing cash.
+        if has(total_tag, CASH) and total.row_label.lower().startswith("total"):
+            break
         for effect in (effect for own in effects for concepts, effect in own.items() if has(total_tag, concepts)):
             moved = moves(document, fact)
             if moved.get(total, 0) * total_tag.value / total.value != effect * moved[fact] * tag.value / fact.value:

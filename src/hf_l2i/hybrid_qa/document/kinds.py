@@ -10,7 +10,7 @@ Kind = Literal["money", "per share", "shares", "count", "rate", ""]
 _HINT = re.compile(
     r"share|per|price|outstanding|ps\b|number|no\.|#|count|dilut|denominator|rat[ei]|\((?:x|times|units)\)|fte"
 )
-_EXCEPTION = re.compile(r"\b(?:except|other than)\b.*")
+_EXCEPTION = re.compile(r"\b(?:except|other than)\b.*|\(see [^()]*\)")
 _PER_SHARE = re.compile(
     r"\bper[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads)\b|/ ?share\b|\b[ed]ps\b|\b(?:exercise|share) price"
     r"|\bper (?:[\w-]+ ){0,4}shares\b"

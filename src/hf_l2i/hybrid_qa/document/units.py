@@ -24,6 +24,7 @@ _SHARES_IN = re.compile(
 _PER_SHARE = re.compile(r"\bper[ -](?:\w+ ){0,2}?share\b", re.IGNORECASE)
 _EXCEPT_SHARES = re.compile(r"\bexcept\b.*\bshares?\b(?! price)", re.IGNORECASE)
 _KIND_OF_SHARES = re.compile(r"\b(?:basic|dilut\w+)", re.IGNORECASE)
+_BASIC_OR_DILUTED = re.compile(r"(?:basic|diluted|basic and diluted|assuming dilution)\W*", re.IGNORECASE)
 _NAMES_MONEY = re.compile(r"revenue|sales|income|cost|expens|payable|receivable|assets|liabilit|profit", re.IGNORECASE)
 _EARNINGS = re.compile(r"\b(?:income|earnings|profit|loss)\b", re.IGNORECASE)
 _TAGGED_SCALES = {0: "", 3: "thousand", 6: "million", 9: "billion"}
@@ -82,11 +83,16 @@ class TableUnits:
             _first_scales(cell.text for cell in reversed(row.sections)),
         )
         in_per_share_section = not line.kind and any(named_kind(c.text) == "per share" for c in row.sections[-1:])
+        # "Basic" and "Diluted" may be subheadings, under a heading that the row no longer has.
+        is_basic_or_diluted = not line.kind and any(
+            _BASIC_OR_DILUTED.fullmatch(c.text) for c in (row.cells[0], *row.sections)
+        )
         units = []
         for cell, quantity in cells:
             column = columns[cell.column]
             # Nothing marks the end of a per-share section, so its heading reaches only figures that look the part.
-            if in_per_share_section and _is_small(cell.text) and "shares" not in label.lower():
+            is_headed = in_per_share_section or (is_basic_or_diluted and re.search(r"\.\d\d", cell.text))
+            if is_headed and _is_small(cell.text) and "shares" not in label.lower():
                 unit = self._unit(cell, quantity, line._replace(kind="per share"), column)
             else:
                 unit = self._unit(cell, quantity, line, column)

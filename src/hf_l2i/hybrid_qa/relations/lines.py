@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import groupby
 
 from ..document.facts import Fact
+from ..document.kinds import Kind, named_kind
 from ..document.quantities import MONTH, MULTIPLIERS
 from ..document.tables import names_deduction, names_total
 
@@ -24,6 +25,12 @@ _QUOTIENT = re.compile(r"\b(?:per|ratio|eps|rate|yield|cover(?:age)?|average|avg
 # "Balance per bank statement" is an amount like any other.
 _PER_UNIT = re.compile(r"(?<!\bas) per (?!the |bank|(?:cash )?books?|(?:general )?ledger|statement|accounts)", re.I)
 _INCOME = re.compile(r"\b(?:income|gains?|revenues?|sales|receipts|grants?)\b", re.IGNORECASE)
+_REVENUE = re.compile(r"\b(?:revenues?|sales|turnover|total income)\b", re.IGNORECASE)
+_PROFIT = re.compile(
+    r"\b(?:profit|ebit\w*|surplus|contribution|gross margin|(?:net|operating) (?:income|earnings|loss|result))\b"
+    r"|\b(?:income|earnings) before\b",
+    re.IGNORECASE,
+)
 
 
 def names_result(label: str) -> bool:
@@ -49,6 +56,11 @@ class Line:
         return {place: float(fact.value) for place, fact in self.cells.items()}
 
     @cached_property
+    def kind(self) -> Kind:
+        """That of most of its cells."""
+        return Counter(fact.kind for fact in self.cells.values()).most_common(1)[0][0]
+
+    @cached_property
     def is_total(self) -> bool:
         return not (self.label or self.across) or names_total(self.label)
 
@@ -62,6 +74,11 @@ class Line:
 
     @cached_property
     def is_per_unit(self) -> bool:
+        if not self.across and self.kind in ("per share", "shares"):
+            return self.kind == "per share"
+        # "Common stock, par value $1 per share" is an amount.
+        if named_kind(self.label) == "money":
+            return False
         is_fine = all(abs(value) < 1000 for value in self.values.values())
         return bool(_PER_UNIT.search(self.label) or (is_fine and _PER_UNIT.search(f" {self.section}")))
 
@@ -72,6 +89,14 @@ class Line:
     @cached_property
     def is_income(self) -> bool:
         return not self.is_deduction and _INCOME.search(self.label) is not None
+
+    @cached_property
+    def is_profit(self) -> bool:
+        return not self.across and _PROFIT.search(self.label) is not None
+
+    @cached_property
+    def is_revenue(self) -> bool:
+        return not (self.is_deduction or self.is_profit) and _REVENUE.search(self.label) is not None
 
     @cached_property
     def is_empty(self) -> bool:
@@ -117,7 +142,10 @@ def sum_evidence(result: Fact, parts: Sequence[tuple[Decimal, Fact]]) -> float |
         return max(0.3, math.log10(size / _grain([*terms, result.value])))
     unit = max(last_digit(fact) * abs(float(weight)) for weight, fact in (*parts, (Decimal(1), result)) if fact.value)
     evidence = math.log10(size / (2 * error + unit))
-    return evidence if error <= unit * min(len(terms) + 1, 2 * len(terms) ** 0.5 + 0.5) / 2 and evidence > 0 else None
+    if error > unit * min(len(terms) + 1, 2 * len(terms) ** 0.5 + 0.5) / 2:
+        return None
+    # Parts that are lost in the rounding of a large total show nothing, for or against.
+    return evidence if evidence > 0 else 0.0 if abs(result.value) >= 100 * error else None
 
 
 def convincing(evidence: Iterable[tuple[int, float | None]], needed: float) -> dict[int, float]:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ..document.facts import Fact
+from .earnings import exact_eps, is_eps, near_eps, owners_part
 from .lines import Line, conversion, convincing, last_digit, sum_evidence
 from .relation import Parts, Relation, scaled_relation, sum_relation
 
@@ -42,9 +43,18 @@ class _Guess(NamedTuple):
 
 
 def find_pairs(lines: Sequence[Line], totals: dict[Line, list[Relation]]) -> Iterator[Relation]:
-    """For the lines that are not among `totals`."""
+    """For the lines that are not among `totals`, and for earnings per share, which may be a total too."""
+    computed = set(totals)
     for index, line in enumerate(lines):
+        if is_eps(line) and (relations := exact_eps(lines, index, computed)):
+            yield from relations
+            continue
         if line in totals:
+            yield from near_eps(lines, index, computed) if is_eps(line) else ()
+            continue
+        if relations := owners_part(lines, index, totals):
+            computed.add(line)
+            yield from relations
             continue
         if _OPENING.search(line.label):
             yield from _carried(line, lines[index + 1 : index + 1 + 3 * _REACH])
@@ -54,6 +64,10 @@ def find_pairs(lines: Sequence[Line], totals: dict[Line, list[Relation]]) -> Ite
         # A variance is often signed one way for income and the other way for costs.
         if found and (rest := [place for place, model in _models(line).items() if model not in found]):
             found |= _best(line, guesses, rest, _MARGIN)
+        if found:
+            computed.add(line)
+        elif is_eps(line):
+            yield from near_eps(lines, index, computed)
         yield from found.values()
 
 
@@ -67,6 +81,9 @@ def _models(line: Line) -> dict[int, int]:
 
 
 def _guesses(line: Line, earlier: Sequence[Line]) -> Iterator[_Guess]:
+    # Earnings per share follow from the earnings and the shares, and never the other way round.
+    if not line.is_quotient:
+        earlier = [other for other in earlier if not is_eps(other)]
     amounts = [other for other in earlier if not other.is_percent]
     if line.is_quotient or "margin" in line.label.lower():
         factors = (100.0,) if line.is_percent else (*_UNITS, 100.0)
@@ -95,6 +112,8 @@ def _best(line: Line, guesses: list[_Guess], places: list[int], needed: float) -
         if not any(abs(_value(guess, place) - value) <= slack + abs(value) / 200 for place, value, slack in probes):
             continue
         pairs = {place: pair for place in places if (pair := _operands(guess, place))}
+        if any(line.cells[p].kind == "shares" and "per share" in (a.kind, b.kind) for p, (a, b) in pairs.items()):
+            continue
         held = convincing(((place, _evidence(guess, line.cells[place], *pairs[place])) for place in pairs), needed)
         if len(held) > len(best):
             best = {place: _relation(guess, line.cells[place], *pairs[place], line.across) for place in held}

@@ -16,7 +16,8 @@ class Relation:
     """
     Attributes:
         formula: Plain arithmetic over `operands` that gives `result`, in its unit.
-        form: "sum" (differences too), "quotient", "growth" or "product".
+        form: "sum" (differences too), "quotient", "growth" or "product"; or "proportion", for earnings per share
+            that move with the earnings, as their table shows no share count.
         across: Whether it runs along a row, and not down a column.
         only_adds: Whether it is a sum with nothing taken away.
     """

@@ -42,15 +42,25 @@ def _scan(lines: Sequence[Line], heading: bool, settled: frozenset[Line] = froze
     open_lines: list[Line] = []
     # Looking no further back than a total that could not be explained keeps the search linear.
     barrier = 0
-    for line in lines:
+    for line, following in itertools.zip_longest(lines, lines[1:]):
         window = open_lines[max(0, (barrier if line.is_total else len(open_lines)) - _RUN) :]
         count, sums = (0, []) if line in settled else _explain(line, window, heading)
+        if sums and not line.is_total and not sums[0].only_adds and _is_last_part(line, following, window):
+            sums = []
         if sums:
             found[line] = sums
             del open_lines[-count:]
         barrier = len(open_lines) if line.is_total and not sums else min(barrier, len(open_lines))
         open_lines.append(line)
     return found
+
+
+def _is_last_part(line: Line, following: Line | None, window: list[Line]) -> bool:
+    """Where two totals are equal, as in a balance sheet, the second one's last part passes for what is left over."""
+    if not (following and following.is_total):
+        return False
+    count, sums = _explain(following, [*window, line], heading=False)
+    return count > 2 and sums[0].only_adds
 
 
 def _explain(line: Line, window: list[Line], heading: bool) -> tuple[int, list[Relation]]:
@@ -88,10 +98,16 @@ def _guesses(line: Line, window: list[Line], place: int, heading: bool) -> Itera
         and any(not up.is_result and up.section == line.section for up in window[-1:])
     )
     for count in range(1, len(values) + 1):
-        if (count > 1 or alone) and near(sums[count], count):
-            yield (1,) * count, _ANNOUNCED if announced else _UNANNOUNCED
+        if (count > 1 or alone) and near(sums[count], count) and not _adds_back_costs(line, window[-count:]):
+            yield (1,) * count, _ANNOUNCED if announced else _LIKELY if heading and line.is_profit else _UNANNOUNCED
     # a - b = c could as well be a = b + c, so a difference needs labels that say which way it runs.
     deducts = bool(window) and window[-1].is_deduction and not line.is_deduction
+    if heading and line.is_profit:
+        # What is taken away may stand first or last under its result, so its label must tell.
+        for count in range(2, min(len(values), _FREELY_SIGNED) + 1):
+            signs = tuple(-1 if other.is_deduction else 1 for other in window[-count:])
+            if set(signs) == {1, -1} and near(sum(map(float.__mul__, values, reversed(signs))), count):
+                yield signs, _LIKELY
     if heading or not (announced or deducts):
         return
     for count in range(2, min(len(values), _RUN) + 1):
@@ -103,6 +119,11 @@ def _guesses(line: Line, window: list[Line], place: int, heading: bool) -> Itera
         for signs in itertools.product((1, -1), repeat=count - 1):
             if near(values[count - 1] + sum(map(float.__mul__, values, reversed(signs))), count):
                 yield (1, *signs), _LIKELY + 0.1 * count
+
+
+def _adds_back_costs(line: Line, parts: list[Line]) -> bool:
+    """Revenue equals profit plus costs, but it is the profit that follows."""
+    return line.is_revenue and any(part.is_profit for part in parts) and any(part.is_deduction for part in parts)
 
 
 def _signed(line: Line, window: list[Line], signs: tuple[int, ...]) -> list[tuple[int, Line]]:
