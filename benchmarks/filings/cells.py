@@ -13,7 +13,7 @@ Cells. Every tagged cell counts, also one that tidying loses. It is right if
 - its period has the tag's length and last day. A balance inside a flow, such as opening cash, may have its column's
   span if the tag is at either end of that. An opening balance may be dated the day after its tag.
 
-Subtotals and EPS. Lines are changed one at a time, through the calculator. A subtotal is a cell whose concept is in
+Subtotals and EPS. Lines are changed one at a time, through the calculator, in their statement alone. A subtotal is a cell whose concept is in
 `TOTALS`, the closing cash, or a "Total" by its label. It is right if it moves by the whole amount when the
 nearest line item above it does, and as `EFFECTS` has it for each other line, which includes standing still. EPS is
 right if, when tax changes, it moves by that amount over the share count that is tagged anywhere in the filing, to
@@ -27,12 +27,11 @@ from decimal import Decimal
 from itertools import pairwise
 
 from hf_l2i.hybrid_qa.calculator.executor import execute
-from hf_l2i.hybrid_qa.document.facts import table_facts
 from hf_l2i.hybrid_qa.document.quantities import MULTIPLIERS
-from hf_l2i.hybrid_qa.document.sources import check_source, read_source
-from hf_l2i.hybrid_qa.document.tables import read_structure
+from hf_l2i.hybrid_qa.document.sources import check_source
 from hf_l2i.hybrid_qa.language.expressions import Number, Op
 from hf_l2i.hybrid_qa.language.programs import Change, Program
+from hf_l2i.readers.documents import parse_document
 from hf_l2i.readers.pages import Page
 
 EPS = "EarningsPerShare(?:Basic|Diluted)|IncomeLossFromContinuingOperationsPer(?:Basic|Diluted)Share"
@@ -97,7 +96,8 @@ def measure(data_dir, companies=None):
 
 def check_filing(text):
     """For the cells, and for the subtotals and EPS: each one's place and its fault, which is "" if it is right."""
-    tagged, stripped = Page(text).tables(), Page(text, tags=False).tables()
+    tagged = list({table.number: table for table in Page(text).tables() if table.rows}.values())
+    report = parse_document(text.encode(), "filing.html", tags=False).document
     counts = {
         ("Dilut" in tag.concept, tag.start, tag.end): tag.value
         for table in tagged
@@ -108,14 +108,14 @@ def check_filing(text):
     for index in statements(tagged):
         grid = check_source(tagged[index], None).table.rows
         places = {id(cell.tag): (r, c) for r, row in enumerate(grid) for c, cell in enumerate(row) if cell.tag}
-        table = check_source(stripped[index], None).table
-        facts = {(f.row_index, f.column): f for f in table_facts(read_structure(table.rows), title=table.title)}
+        table = report.by_number[tagged[index].number]
+        facts = {(fact.row_index, fact.column): fact for fact in table.cells}
         for tag, is_negative in shown_figures(tagged[index]):
             fact = facts.get(places.get(id(tag)))
             place = f"table {table.number}, {fact.place if fact else tag.concept}"
             cells.append((place, cell_fault(fact, tag, is_negative)))
         if not is_equity(tagged[index]):
-            follows += follow_faults(read_source(stripped[index]).document, grid, counts)
+            follows += follow_faults(table, grid, counts)
     return cells, follows
 
 

@@ -1,5 +1,6 @@
 """Dates a table's cells, from their tags, headers, row labels and sections, and from the table's title."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -22,6 +23,8 @@ _BALANCE = re.compile(rf"\b(?:balances?|equity|at|as of|outstanding)\b|^(?:\d\d?
 _SHORT_TEXT = 24
 # In days: 53 weeks.
 _LONGEST_YEAR = 371
+# In "2024 Notes" the year is part of a name.
+_NAMED = re.compile(r"(?<=\d) (?:senior |convertible )*(?:notes|bonds|debentures)\b", re.IGNORECASE)
 # Stands for a text that names several periods, as a column of changes does.
 _SEVERAL: Parts = {"compared": True}
 
@@ -74,7 +77,9 @@ class TableDates:
             return None, None
         # A column that names no period, beside others that do, holds notes or changes.
         is_aside = not _is_dated(own) and self._has_dated_columns
-        parts = {} if is_aside else _merged([own, self._caption])
+        # In "Payments due, as of June 30, 2024" the date is not that of the row "2026".
+        is_later = own.get("year", 0) > self._caption.get("year", math.inf) and "month" not in own
+        parts = {} if is_aside else own if is_later else _merged([own, self._caption])
         if not _is_dated(parts):
             return None, None
         return period_from(parts), own.get("year") or own.get("fiscal_year")
@@ -126,7 +131,7 @@ def _stated(text: str, style: Style) -> Parts:
     """What a header or a label says of its period, among any other words."""
     parts: Parts = {}
     for phrase in find_phrases(text, style):
-        if _NOT_MEASURED.search(text[max(0, phrase.start - 16) : phrase.start]):
+        if _NOT_MEASURED.search(text[max(0, phrase.start - 16) : phrase.start]) or _NAMED.match(text, phrase.end):
             continue
         # Among many words, a distant year dates a law or a bond.
         if len(text) > _SHORT_TEXT and phrase.parts.keys() == {"year"} and not is_year(str(phrase.parts["year"])):

@@ -8,18 +8,18 @@ Kind = Literal["money", "per share", "shares", "count", "rate", ""]
 
 # The patterns read text in lower case.
 _HINT = re.compile(
-    r"share|per|price|outstanding|ps\b|number|no\.|#|count|dilut|denominator|rat[ei]|\((?:x|times|units)\)|fte"
+    r"share|per|grant|price|outstanding|ps\b|number|no\.|#|count|dilut|denominator|rat[ei]|\((?:x|times|units)\)|fte"
 )
 _EXCEPTION = re.compile(r"\b(?:except|other than)\b.*|\(see [^()]*\)")
 _PER_SHARE = re.compile(
-    r"\bper[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads)\b|/ ?share\b|\b[ed]ps\b|\b(?:exercise|share) price"
-    r"|\bper (?:[\w-]+ ){0,4}shares\b"
+    r"\bper[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads|option)\b|/ ?share\b|\b[ed]ps\b|\b(?:exercise|share) price"
+    r"|\bper (?:[\w-]+ ){0,4}shares\b|\baverage grant[ -]date fair value"
 )
 # "Dividends ($1.20 per share)" and "Profit used for earnings per share" are whole amounts.
 _PER_SHARE_ASIDE = re.compile(
     r"(?:[$€£] ?[\d.]+|\d ?(?:¢|p|cents?|pence))\)? per\b|[$€£] ?[\d.]+ (?:par|stated)|par value\b.*\d"
     r"|per share\W{1,4}(?:of )?[$€£] ?\d|^numerator"
-    r"|\b(?:income|earnings|profits?|loss)\b.*\b(?:used (?:in|for|to)|purposes? of|for (?:basic|diluted)|numerator)\b"
+    r"|\b(?:income|earnings|profits?|loss)\b.*\b(?:used (?:in|for|to)|purposes? of|for (?:basic|diluted)|numerator|on which)\b"
     r".*(?:per|eps)"
 )
 _SHARES = re.compile(
@@ -27,7 +27,7 @@ _SHARES = re.compile(
     r"|\bshares\b(?: of [\w ]{1,20})?[\s,:–—-]*\(?(?:outstanding|used|in issue|basic|diluted|for (?:basic|diluted))"
     r"|\(in shares\)|\(shares\)|\bshare count|\boutstanding (?:\w+ )?shares|^denominator|^shares\W*(?:\(.*\))?$"
     r"|\b(?:number|no\.) of (?:[\w-]+ ){0,3}(?:options|awards|warrants|rights|securities|[rp]sus|stock units)\b"
-    r"|\bweighted[ -]average (?:[\w-]+ ){0,3}outstanding"
+    r"|\bweighted[ -]average (?:[\w-]+ ){0,3}outstanding|\b(?:dilutive|incremental) (?:\w+ ){0,3}shares"
 )
 # A line of equity says how many shares there are, and holds their value.
 _SHARES_ASIDE = re.compile(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from .kinds import Kind, named_kind, names_countable, tagged_kind
@@ -71,6 +72,7 @@ class TableUnits:
         self._signed_columns = {
             cell.column for row in table.rows for cell in row.cells if cell.quantity and cell.quantity.currency
         }
+        self._rate_columns = _rate_columns(table.rows)
         self._names_currency = any(currency_sign(text) for text in (title, *(note.text for note in table.notes)))
         self._implied_shares_scale = self._shares_scale_from_eps() if "shares" in self._kinds.values() else None
 
@@ -90,6 +92,8 @@ class TableUnits:
         units = []
         for cell, quantity in cells:
             column = columns[cell.column]
+            if cell.column in self._rate_columns and line.kind in ("", "rate"):
+                column = column._replace(is_percent=True)
             # Nothing marks the end of a per-share section, so its heading reaches only figures that look the part.
             is_headed = in_per_share_section or (is_basic_or_diluted and re.search(r"\.\d\d", cell.text))
             if is_headed and _is_small(cell.text) and "shares" not in label.lower():
@@ -190,7 +194,41 @@ def _row_kinds(rows: tuple[Row, ...]) -> dict[int, Kind]:
             kind = "" if is_added_up else "count"
         kinds[row.index] = kind
         total_below = row if row.is_total else total_below
+    # What leads from one share count to the next, such as the options that dilute it, is shares too.
+    counts = [position for position, row in enumerate(rows) if kinds[row.index] == "shares"]
+    for top, bottom in pairwise(counts):
+        between = rows[top + 1 : bottom]
+        if between and not any(kinds[row.index] for row in between) and _leads_to(rows[top], between, rows[bottom]):
+            kinds |= dict.fromkeys((row.index for row in between), "shares")
     return kinds
+
+
+def _leads_to(first: Row, between: tuple[Row, ...], last: Row) -> bool:
+    """Whether the rows between two others are the difference between them, but for rounding."""
+    for column, cell in enumerate(last.cells):
+        if column and cell.quantity and (start := first.cells[column].quantity):
+            steps = sum(abs(step.value) for row in between if (step := row.cells[column].quantity))
+            if steps:
+                rounding = Decimal(1).scaleb(int(cell.quantity.value.as_tuple().exponent))
+                return abs(abs(cell.quantity.value - start.value) - steps) <= rounding
+    return False
+
+
+def _rate_columns(rows: tuple[Row, ...]) -> set[int]:
+    """Printed tables put the percent sign only at a column's top and bottom, as they do the currency sign."""
+    marked = [
+        {cell.column for cell in row.cells[1:] if cell.quantity and cell.quantity.scale == "percent"}
+        for row in (*rows[:1], *rows[-1:])
+    ]
+    columns = set()
+    for column in marked[0] & marked[-1] if rows else ():
+        stated = [quantity for row in rows if (quantity := row.cells[column].quantity) and quantity.value]
+        bare = [quantity for quantity in stated if quantity.scale != "percent"]
+        look_alike = len({quantity.value.as_tuple().exponent for quantity in stated}) == 1
+        could_be_rates = not any(quantity.currency or quantity.scale or abs(quantity.value) >= 200 for quantity in bare)
+        if look_alike and could_be_rates and (rows[-1].is_total or 2 * len(bare) >= len(stated) > 4):
+            columns.add(column)
+    return columns
 
 
 def _are_whole(row: Row) -> bool:
@@ -217,12 +255,17 @@ def _column(innermost_first: tuple[str, ...]) -> _Line:
     lines = [_STATED_RATE.sub("", _EXCEPTION.sub("", line)) for line in innermost_first]
     is_percent = any(map(_PERCENT_COLUMN.search, lines[-2:] + lines[:1]))
     kinds = [named_kind(line) for line in lines]
+    innermost = next((depth for depth, line in enumerate(lines) if kinds[depth] or not _is_unit_line(line)), 0)
     # A caption such as "Earnings per share" may stand over the earnings and the shares too.
-    kind: Kind = next((own for depth, own in enumerate(kinds) if own and (not depth or own in ("shares", "count"))), "")
+    kind: Kind = next((own for depth, own in enumerate(kinds) if own and (depth == innermost or own in ("shares", "count"))), "")
     if kind == "count" and any("shares" in line.lower() for line in lines):
         kind = "shares"
     own_scale = next((_scale_of(line) for line, own in zip(lines, kinds, strict=True) if own == kind and own), "")
     return _Line(kind, is_percent, own_scale, _first_scales(innermost_first))
+
+
+def _is_unit_line(text: str) -> bool:
+    return bool(_scale_of(text)) and text.lower().startswith(("(", "in "))
 
 
 def _first_scales(lines: Iterable[str]) -> _Scales:
