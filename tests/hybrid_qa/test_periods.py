@@ -154,6 +154,11 @@ def test_a_row_is_dated_where_its_column_is_not():
     assert [fact.dates for fact in cells] == [Period(0, 2023, 7, 1), None]
 
 
+def test_the_rows_between_two_balances_span_their_dates():
+    rows = [["", "Equity"], ["Balance at March 31, 2025", "5"], ["Profit", "2"], ["Balance at June 30, 2025", "7"]]
+    assert Document(rows).cells[1].dates == Period(3, 2025, 6, 30)
+
+
 def test_a_title_gives_the_unit_and_the_period_and_a_number_starts_the_id():
     table = read_structure([list(map(text_cell, row)) for row in (["", "2024"], ["Sales", "5"])])
     [fact] = table_facts(table, "", 12, "Results for the years ended March 31, 2024 and 2023 (in millions)")

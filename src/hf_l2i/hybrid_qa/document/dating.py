@@ -4,15 +4,14 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from .period_phrases import Parts, Style, find_phrases, style_of
 from .periods import Period, period_from
 from .quantities import MONTH, is_year
 from .tables import Cell, Row, Table
-from .tags import Tag
 
 _COUNTED = re.compile(r"(?:year|quarter|month|period)s?", re.IGNORECASE)
 # "Notes due 2030" and "Within 12 months" say when something will be paid, not when it was measured.
@@ -20,6 +19,7 @@ _NOT_MEASURED = re.compile(
     r"\b(?:due|matur\w+|expir\w+|within|than|over|after|next|beyond|through|thereafter)(?: in| on)? $", re.IGNORECASE
 )
 _BALANCE = re.compile(rf"\b(?:balances?|equity|at|as of|outstanding)\b|^(?:\d\d? )?{MONTH}\b", re.IGNORECASE)
+_TWO_LENGTHS = re.compile(r"\b(?:three|six) and (?:six|nine)\b", re.IGNORECASE)
 _SHORT_TEXT = 24
 # In days: 53 weeks.
 _LONGEST_YEAR = 371
@@ -46,19 +46,19 @@ class TableDates:
     def of_row(self, row: Row) -> list[tuple[Period | None, int | None]]:
         """For each column its period, and the year that its own header, label or section states."""
         label = _stated(row.label, self._style)
-        section = _merged(_stated(cell.text, self._style) for cell in reversed(row.sections))
+        section = _stated_by_all(tuple(cell.text for cell in row.sections), self._style)
         movement = self._movements.get(row.index)
         key = (id(row.headers), movement, *label.items(), None, *section.items())
         if key not in self._known:
-            self._known[key] = [
-                (period if _is_dated(column) else movement or period, year)
-                for column in self._columns[id(row.headers)]
-                for period, year in [self._dated(column, label, section)]
-            ]
+            self._known[key] = []
+            # Neighbouring columns often have the same dates, or none.
+            for column, alike in groupby(self._columns[id(row.headers)]):
+                period, year = self._dated(column, label, section)
+                self._known[key] += [(period if _is_dated(column) else movement or period, year) for _ in alike]
         return self._known[key]
 
     def _of_path(self, path: tuple[Cell, ...]) -> Parts:
-        return _merged(_stated(self._with_corner(cell), self._style) for cell in reversed(path))
+        return _stated_by_all(tuple(map(self._with_corner, path)), self._style)
 
     def _with_corner(self, cell: Cell) -> str:
         """A header of "Year, 0, 1, 2" numbers its years."""
@@ -85,16 +85,13 @@ class TableDates:
         return period_from(parts), own.get("year") or own.get("fiscal_year")
 
 
-def tagged_period(tag: Tag, shown: Period | None) -> Period:
+@lru_cache(maxsize=4096)
+def tagged_period(start: date | None, end: date, shown: Period | None) -> Period:
     """A tag's dates, under the name that the table gives them.
 
     An opening or closing balance keeps its column's period, as that is what it is asked for by.
     """
-    return _tagged_period(Period.between(tag.start, tag.end), shown)
-
-
-@lru_cache(maxsize=4096)
-def _tagged_period(tagged: Period, shown: Period | None) -> Period:
+    tagged = Period.between(start, end)
     if shown is None or not shown.named_year:
         return tagged
     if not tagged.months and (shown.year != tagged.year or (shown.months and (shown.month or shown.number))):
@@ -126,6 +123,11 @@ def _between_balances(rows: tuple[Row, ...], style: Style) -> dict[int, Period]:
     return movements
 
 
+@lru_cache(maxsize=4096)
+def _stated_by_all(outermost_first: tuple[str, ...], style: Style) -> Parts:
+    return _merged(_stated(text, style) for text in reversed(outermost_first))
+
+
 @lru_cache(maxsize=8192)
 def _stated(text: str, style: Style) -> Parts:
     """What a header or a label says of its period, among any other words."""
@@ -149,7 +151,7 @@ def _caption(lines: list[str], style: Style) -> Parts:
         for phrase in find_phrases(line, style):
             for name, value in phrase.parts.items():
                 stated.setdefault(name, set()).add(value)
-        if re.search(r"\b(?:three|six) and (?:six|nine)\b", line, re.IGNORECASE):
+        if _TWO_LENGTHS.search(line):
             stated.setdefault("months", set()).add(3)
     parts = {name: next(iter(values)) for name, values in stated.items() if len(values) == 1 and name != "compared"}
     if len(stated.get("month", ())) > 1 or len(stated.get("day", ())) > 1:
@@ -160,7 +162,10 @@ def _caption(lines: list[str], style: Style) -> Parts:
 def _merged(levels: Iterable[Parts]) -> Parts:
     """The innermost level comes first, and the others fill in what it leaves out."""
     inner: Parts = {}
-    for outer in levels:
+    for outer in filter(None, levels):
+        if not inner:
+            inner = outer
+            continue
         lengths = inner.get("months"), outer.get("months")
         if lengths[0] == 12 and lengths[1] and "number" in outer:
             inner, outer = outer, inner

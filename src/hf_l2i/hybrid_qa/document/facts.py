@@ -26,6 +26,7 @@ _EITHER_SIGN = re.compile(
 _DATE_WORDS = re.compile(
     rf"\b(?:{MONTH}|fy|f|years?|ended|as|of|at|fiscal|restated)\b|\(\w\)|\d+(?:[abefp]\b)?|[\W_]", re.IGNORECASE
 )
+_TWO_DIGITS = re.compile(r"\d\d")
 _DERIVED_COLUMN = re.compile(r"\b(?:variance|change|difference)\b", re.IGNORECASE)
 
 
@@ -152,7 +153,7 @@ def table_facts(table: Table, default_scale: str = "", number: int = 0, title: s
                     currency=quantity.currency,
                     in_points=quantity.in_points,
                     kind=unit.kind,
-                    dates=tagged_period(cell.tag, period) if cell.tag else period,
+                    dates=tagged_period(cell.tag.start, cell.tag.end, period) if cell.tag else period,
                     tag=cell.tag,
                     table=number,
                     address=cell.address,
@@ -202,7 +203,9 @@ def question_facts(question: str) -> list[Fact]:
 
 def _latest_year(cells: Iterable[Cell]) -> int | None:
     """Of the first cell that names any."""
-    return max(next(filter(None, (years(cell.text) for cell in cells)), []), default=None)
+    return max(
+        next(filter(None, (years(cell.text) for cell in cells if _TWO_DIGITS.search(cell.text))), []), default=None
+    )
 
 
 def _measures_of_costs(row: Row, cells: list[tuple[Cell, Quantity]], measures: list[str]) -> set[str]:
@@ -229,9 +232,12 @@ def has_currency(text: str) -> bool:
     return bool(currency_sign(text))
 
 
-@lru_cache(maxsize=4096)
 def _measure(header_path: tuple[Cell, ...]) -> str:
-    innermost = header_path[-1].text if header_path else ""
+    return _without_dates(header_path[-1].text) if header_path else ""
+
+
+@lru_cache(maxsize=4096)
+def _without_dates(innermost: str) -> str:
     if re.fullmatch(MONTH, innermost, re.IGNORECASE):
         return "month"
     return _DATE_WORDS.sub("", _DATE_WORDS.sub(" ", innermost)).lower()

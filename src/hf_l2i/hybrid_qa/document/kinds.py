@@ -19,7 +19,7 @@ _PER_SHARE = re.compile(
 _PER_SHARE_ASIDE = re.compile(
     r"(?:[$€£] ?[\d.]+|\d ?(?:¢|p|cents?|pence))\)? per\b|[$€£] ?[\d.]+ (?:par|stated)|par value\b.*\d"
     r"|per share\W{1,4}(?:of )?[$€£] ?\d|^numerator"
-    r"|\b(?:income|earnings|profits?|loss)\b.*\b(?:used (?:in|for|to)|purposes? of|for (?:basic|diluted)|numerator|on which)\b"
+    r"|\b(?:income|earnings|profits?|loss)\b.*\b(?:used (?:in|for|to)|purposes? of|for (?:basic|diluted|comput|calcul)\w*|numerator|on which)\b"
     r".*(?:per|eps)"
 )
 _SHARES = re.compile(
@@ -75,6 +75,7 @@ def names_countable(label: str) -> bool:
     return _COUNTED_THINGS.fullmatch(label.lower()) is not None
 
 
+@lru_cache(maxsize=256)
 def tagged_kind(unit: str) -> Kind:
     """The kind of an XBRL unit."""
     if "/" in unit:

@@ -34,6 +34,9 @@ _ENDED = r"(?:[ -]periods?)?[ -]end(?:ed|ing)(?: on)?"
 _FISCAL = r"(?:fy|fiscal(?: years?)?|financial years?)"
 _TIME = r"(?:[ T]00:00(?::00)?)?"
 _SHORT_YEAR = rf"(?:(?:[-/]|\s?['’])?({_ANY_YEAR}){_BASIS}| ([1-3]\d)(?! [a-z%]))?"
+_DAY_AND_MONTH = re.compile(rf"\b({_DAY})[-./]({_DAY})[-./]{_ANY_YEAR}\b")
+_YEAR_AND_MONTH = re.compile(rf"\b({_YEAR})[-/]({_MONTH_NUMBER})\b(?![-/]\d)")
+_MONTH_AND_NUMBER = re.compile(rf"\b({MONTH})\.?[ -](\d\d?)\b")
 
 
 class Style(NamedTuple):
@@ -60,8 +63,8 @@ class Phrase(NamedTuple):
 
 
 def style_of(headers: Iterable[str]) -> Style:
-    text = " | ".join(headers)
-    pairs = [(int(a), int(b)) for a, b in re.findall(rf"\b({_DAY})[-./]({_DAY})[-./]{_ANY_YEAR}\b", text)]
+    text = " | ".join(header for header in headers if not header.isalnum())
+    pairs = [(int(a), int(b)) for a, b in _DAY_AND_MONTH.findall(text)]
     firsts, seconds = {a for a, _ in pairs}, {b for _, b in pairs}
     day_first = None
     if max(firsts | seconds, default=0) > 12:
@@ -69,8 +72,8 @@ def style_of(headers: Iterable[str]) -> Style:
     elif len(firsts) != len(seconds):
         # Columns step by months far more often than by days.
         day_first = len(firsts) < len(seconds)
-    numbered = re.findall(rf"\b({_YEAR})[-/]({_MONTH_NUMBER})\b(?![-/]\d)", text)
-    after_months = re.findall(rf"\b({MONTH})\.?[ -](\d\d?)\b", text, re.IGNORECASE)
+    numbered = _YEAR_AND_MONTH.findall(text)
+    after_months = _MONTH_AND_NUMBER.findall(text.lower())
     numbers = {number for _, number in after_months}
     days = None
     if any(len(number) == 1 for number in numbers) or ({"30", "31"} == numbers and len(set(after_months)) > 2):
@@ -83,7 +86,7 @@ def style_of(headers: Iterable[str]) -> Style:
 @lru_cache(maxsize=8192)
 def find_phrases(text: str, style: Style = UNKNOWN_STYLE) -> tuple[Phrase, ...]:
     phrases = []
-    for match in _ANY_FORM.finditer(text) if _HINT.search(text) else ():
+    for match in _ANY_FORM.finditer(text) if _HINT.search(text.lower()) else ():
         pattern, read = _FORMS[int(str(match.lastgroup)[1:])]
         own = pattern.match(text, match.start())
         assert own
@@ -252,4 +255,4 @@ _ANY_FORM = re.compile(
     re.IGNORECASE,
 )
 # Most labels name no period, and this tells so sooner.
-_HINT = re.compile(rf"\d|\b(?:{MONTH}|years?|months?|weeks?|quarter\w*|qtr|half|ytd|[lt]tm|as|end)\b", re.IGNORECASE)
+_HINT = re.compile(rf"\d|\b(?:{MONTH}|years?|months?|weeks?|quarter\w*|qtr|half|ytd|[lt]tm|as (?:of|at)|end)\b")

@@ -1,7 +1,6 @@
 """The kind and scale of a table's cells. A unit line seldom holds for all of them."""
 
 import re
-from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
@@ -17,6 +16,7 @@ _EXCEPTION = re.compile(r"\b(?:except|excluding|other than)\b.*", re.IGNORECASE)
 # "VAT 20%" heads amounts.
 _STATED_RATE = re.compile(r"\b\d\d?(?:\.\d+)?%")
 _SCALE_WORD = r"(?:thousands?|millions?|billions?|lakhs?|crores?|['’]?000['’]?s?)"
+_MAY_STATE_SCALE = re.compile(r"[^a-z ,:/&’'-]|ous|[mb]i[lo]|la[ck]|cro|crs?\b|usd|eur|gbp|rmb|chf|mrd|tsd")
 _SHARES_IN = re.compile(
     rf"(?P<both>(?:and|&) )?\bshares?(?: amounts| data| counts?| numbers)?,?(?: which)?(?: are)?"
     rf"(?: \w+ed)? in {_SCALE_WORD}|\b{_SCALE_WORD} of shares\b",
@@ -59,7 +59,7 @@ class TableUnits:
 
     def __init__(self, table: Table, title: str, default_scale: str) -> None:
         self._table = table
-        stated = _first_scales([*(note.text for note in table.notes), title])
+        stated = _first_scales((*(note.text for note in table.notes), title))
         self._scales = _Scales(stated.amounts or default_scale, stated.shares)
         blocks = {id(row.headers): row.headers for row in table.rows}
         self._columns = {key: _columns(block) for key, block in blocks.items()}
@@ -80,9 +80,9 @@ class TableUnits:
         label, columns = row.label, self._columns[id(row.headers)]
         line = _Line(
             self._kinds[row.index],
-            _PERCENT_ROW.search(label) is not None,
+            ("%" in label or "percent" in label.lower()) and _PERCENT_ROW.search(label) is not None,
             _scale_of(label),
-            _first_scales(cell.text for cell in reversed(row.sections)),
+            _first_scales(tuple(cell.text for cell in reversed(row.sections))),
         )
         in_per_share_section = not line.kind and any(named_kind(c.text) == "per share" for c in row.sections[-1:])
         # "Basic" and "Diluted" may be subheadings, under a heading that the row no longer has.
@@ -257,7 +257,9 @@ def _column(innermost_first: tuple[str, ...]) -> _Line:
     kinds = [named_kind(line) for line in lines]
     innermost = next((depth for depth, line in enumerate(lines) if kinds[depth] or not _is_unit_line(line)), 0)
     # A caption such as "Earnings per share" may stand over the earnings and the shares too.
-    kind: Kind = next((own for depth, own in enumerate(kinds) if own and (depth == innermost or own in ("shares", "count"))), "")
+    kind: Kind = next(
+        (own for depth, own in enumerate(kinds) if own and (depth == innermost or own in ("shares", "count"))), ""
+    )
     if kind == "count" and any("shares" in line.lower() for line in lines):
         kind = "shares"
     own_scale = next((_scale_of(line) for line, own in zip(lines, kinds, strict=True) if own == kind and own), "")
@@ -268,7 +270,8 @@ def _is_unit_line(text: str) -> bool:
     return bool(_scale_of(text)) and text.lower().startswith(("(", "in "))
 
 
-def _first_scales(lines: Iterable[str]) -> _Scales:
+@lru_cache(maxsize=4096)
+def _first_scales(lines: tuple[str, ...]) -> _Scales:
     amounts, shares = "", None
     for own in map(_scales, lines):
         amounts, shares = amounts or own.amounts, own.shares if shares is None else shares
@@ -286,4 +289,7 @@ def _scales(line: str) -> _Scales:
     return _Scales(scale, "" if _EXCEPT_SHARES.search(line) else None)
 
 
-_scale_of = lru_cache(maxsize=8192)(stated_scale)
+@lru_cache(maxsize=8192)
+def _scale_of(text: str) -> str:
+    """Most labels are plain words, which is far quicker to tell than that they state no scale."""
+    return stated_scale(text) if _MAY_STATE_SCALE.search(text.lower()) else ""
