@@ -11,13 +11,14 @@ Cells. Every tagged cell counts, also one that tidying loses. It is right if
 - it is negative just where the page shows a bracket or a minus, and has the tag's sign if its concept is `SIGNED`
   (other concepts may be shown reversed, and a filing does not say where);
 - its period has the tag's length and last day. A balance inside a flow, such as opening cash, may have its column's
-  span if the tag is at either end of that. An opening balance may be dated the day after its tag.
+  span if the tag is at either end of that. An opening balance may be dated the day after its tag. Where
+  only a year was read, it must be the tag's.
 
-Subtotals and EPS. Lines are changed one at a time, through the calculator, in their statement alone. A subtotal is a cell whose concept is in
-`TOTALS`, the closing cash, or a "Total" by its label. It is right if it moves by the whole amount when the
-nearest line item above it does, and as `EFFECTS` has it for each other line, which includes standing still. EPS is
-right if, when tax changes, it moves by that amount over the share count that is tagged anywhere in the filing, to
-within a cent and 3%, and no share count moves when tax or EPS does. Statements of equity are left out here.
+Subtotals and EPS. Lines are changed one at a time, through the calculator, in their statement alone. A subtotal is a
+cell whose concept is in `TOTALS`, the closing cash, or a "Total" by its label. It is right if it moves by the whole
+amount when the nearest line item above it does, and as `EFFECTS` has it for each other line, which includes standing
+still. EPS is right if, when tax changes, it moves by that amount over the share count that is tagged anywhere in the
+filing, to within a cent and 3%, and no share count moves when tax or EPS does. Statements of equity are left out here.
 """
 
 import gzip
@@ -171,13 +172,28 @@ def cell_fault(fact, tag, is_negative):
 
 
 def is_same_period(period, tag):
-    if period is None or period.end is None:
+    if period is None:
         return False
+    if period.end is None:
+        return is_same_year(period, tag)
     if tag.start:
         return period.end == tag.end and is_about(tag.end - tag.start, period.months)
     if period.months:
         return period.end == tag.end or is_about(period.end - tag.end, period.months)
     return period.end in (tag.end, tag.end + timedelta(days=1))
+
+
+def is_same_year(period, tag):
+    """For a column that is headed by only a year. A year of 53 weeks may end early in the next."""
+    closed = (tag.end - timedelta(days=7)).year
+    if period.number is not None or period.months not in (0, 12):
+        return False
+    if tag.start:
+        return period.months == 12 and is_about(tag.end - tag.start, 12) and period.named_year == closed
+    # Only a statement of flows has balances under a whole year.
+    return (
+        period.named_year in (closed, closed + 1) and has(tag, CASH) if period.months else period.named_year == closed
+    )
 
 
 def is_about(span, months):

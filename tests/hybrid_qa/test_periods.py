@@ -145,6 +145,11 @@ def test_a_column_is_dated_by_its_whole_header(header, labels):
     assert [fact.dates and fact.dates.label for fact in cells] == labels
 
 
+def test_a_column_that_is_repeated_after_each_year_has_that_year():
+    cells = Document([["", "2024", "% of sales", "2023", "% of sales"], ["Rent", "5", "2%", "7", "3%"]]).cells
+    assert [fact.dates.year for fact in cells] == [2024, 2024, 2023, 2023]
+
+
 def test_new_forms_give_a_year_too():
     assert [fact.period for fact in Document([["", "Dec-23", "4Q24"], ["Rent", "5", "7"]]).cells] == [2023, 2024]
 

@@ -11,6 +11,7 @@ from itertools import groupby, pairwise
 from .period_phrases import Parts, Style, find_phrases, style_of
 from .periods import Period, period_from
 from .quantities import MONTH, is_year
+from .statements import named_statement
 from .tables import Cell, Row, Table
 
 _COUNTED = re.compile(r"(?:year|quarter|month|period)s?", re.IGNORECASE)
@@ -38,7 +39,8 @@ class TableDates:
         self._style = style_of([*headers, *(row.label for row in table.rows if row.label[:1].isdigit())])
         self._corners = {note.row: note.text for note in table.notes}
         self._caption = _caption([*(note.text for note in table.notes), title], self._style)
-        self._columns = {key: list(map(self._of_path, block)) for key, block in blocks.items()}
+        self._is_balance_sheet = named_statement(title) == "balance sheet"
+        self._columns = {key: self._of_block(block) for key, block in blocks.items()}
         self._has_dated_columns = any(_has_year(column) for block in self._columns.values() for column in block)
         self._movements = _between_balances(table.rows, self._style)
         self._known: dict[tuple[object, ...], list[tuple[Period | None, int | None]]] = {}
@@ -57,8 +59,18 @@ class TableDates:
                 self._known[key] += [(period if _is_dated(column) else movement or period, year) for _ in alike]
         return self._known[key]
 
-    def _of_path(self, path: tuple[Cell, ...]) -> Parts:
-        return _stated_by_all(tuple(map(self._with_corner, path)), self._style)
+    def _of_block(self, block: tuple[tuple[Cell, ...], ...]) -> list[Parts]:
+        """A header that is repeated after each dated column, such as "% of sales", has that column's date."""
+        columns = [_stated_by_all(tuple(map(self._with_corner, path)), self._style) for path in block]
+        dated = [index for index, column in enumerate(columns) if _has_year(column)]
+        after = [index + 1 for index in dated if index + 1 < len(block) and index + 1 not in dated]
+        if (
+            len(after) == len(dated) > 1
+            and len({block[index][-1].text if block[index] else "" for index in after}) == 1
+        ):
+            for index in after:
+                columns[index] = columns[index - 1]
+        return columns
 
     def _with_corner(self, cell: Cell) -> str:
         """A header of "Year, 0, 1, 2" numbers its years."""
@@ -82,6 +94,8 @@ class TableDates:
         parts = {} if is_aside else own if is_later else _merged([own, self._caption])
         if not _is_dated(parts):
             return None, None
+        if self._is_balance_sheet and parts.keys() == {"year"}:
+            parts = parts | {"months": 0}
         return period_from(parts), own.get("year") or own.get("fiscal_year")
 
 

@@ -19,8 +19,8 @@ _PER_SHARE = re.compile(
 _PER_SHARE_ASIDE = re.compile(
     r"(?:[$€£] ?[\d.]+|\d ?(?:¢|p|cents?|pence))\)? per\b|[$€£] ?[\d.]+ (?:par|stated)|par value\b.*\d"
     r"|per share\W{1,4}(?:of )?[$€£] ?\d|^numerator"
-    r"|\b(?:income|earnings|profits?|loss)\b.*\b(?:used (?:in|for|to)|purposes? of|for (?:basic|diluted|comput|calcul)\w*|numerator|on which)\b"
-    r".*(?:per|eps)"
+    r"|\b(?:income|earnings|profits?|loss)\b.*\b(?:used (?:in|for|to)|purposes? of|numerator|on which"
+    r"|for (?:basic|diluted|comput|calcul)\w*)\b.*(?:per|eps)"
 )
 _SHARES = re.compile(
     r"\b(?:number of|no\. of|weighted|average|basic|diluted)\b.*\b(?:shares|common stock outstanding)\b"

@@ -218,7 +218,7 @@ _WRITTEN: list[tuple[str, _Read]] = [
     (rf"([qh])([1-4])(?:(?=fy)|{_SHORT_YEAR})", lambda m, _: _part(m[1], m[2], m[3] or m[5], m[4])),
     (rf"([1-4])([qh])(?:(?=fy)|{_SHORT_YEAR})", lambda m, _: _part(m[2], m[1], m[3] or m[5], m[4])),
     (
-        rf"({'|'.join(_ORDINALS)})[ -](?:fiscal )?(quarter|qtr|half)(?:[ -]year)?(?:{_ENDED})?",
+        rf"(?:fiscal )?({'|'.join(_ORDINALS)})[ -](?:fiscal )?(quarter|qtr|half)(?:[ -]year)?(?:{_ENDED})?",
         lambda m, _: _part(m[2], _ORDINALS[m[1].lower()]),
     ),
     (r"(?:quarter|qtr)\.? ?([1-4])", lambda m, _: _part("q", m[1])),

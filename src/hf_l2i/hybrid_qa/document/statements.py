@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from .periods import parse_period
 from .tables import Table
 
 Statement = Literal["income", "balance sheet", "cash flow", "comprehensive income", "equity", ""]
@@ -61,12 +62,16 @@ def primary_statements(tables: Sequence[tuple[Table, str]]) -> list[Statement]:
     """Which statement each of a report's tables is, given in order with their titles; "" for the other tables.
 
     Notes and commentary repeat statements in part, often under the same titles. So the fullest run of titled
-    statements is taken, with the untitled tables that continue them. Other tables count only for a kind that it lacks.
+    statements is taken, with the tables that continue them under no title or only a date. Other tables count only
+    for a kind that it lacks.
     """
     titled = [_titled_kind(table, title) for table, title in tables]
+    before: Statement = ""
     for index, (table, title) in enumerate(tables):
-        if index and not (title or titled[index]) and titled[index - 1] and _lines_found(table, titled[index - 1]):
-            titled[index] = titled[index - 1]
+        if before and not titled[index] and (not title or parse_period(title)) and _lines_found(table, before):
+            titled[index] = before
+        # A page's footer may be a table too.
+        before = titled[index] if len(table.rows) >= _FEWEST_ROWS else before
     runs: list[list[int]] = []
     for index in (index for index, kind in enumerate(titled) if kind):
         if runs and index - runs[-1][-1] <= _GAP + 1:

@@ -25,7 +25,6 @@ _SHARES_IN = re.compile(
 _PER_SHARE = re.compile(r"\bper[ -](?:\w+ ){0,2}?share\b", re.IGNORECASE)
 _EXCEPT_SHARES = re.compile(r"\bexcept\b.*\bshares?\b(?! price)", re.IGNORECASE)
 _KIND_OF_SHARES = re.compile(r"\b(?:basic|dilut\w+)", re.IGNORECASE)
-_BASIC_OR_DILUTED = re.compile(r"(?:basic|diluted|basic and diluted|assuming dilution)\W*", re.IGNORECASE)
 _NAMES_MONEY = re.compile(r"revenue|sales|income|cost|expens|payable|receivable|assets|liabilit|profit", re.IGNORECASE)
 _EARNINGS = re.compile(r"\b(?:income|earnings|profit|loss)\b", re.IGNORECASE)
 _TAGGED_SCALES = {0: "", 3: "thousand", 6: "million", 9: "billion"}
@@ -84,18 +83,16 @@ class TableUnits:
             _scale_of(label),
             _first_scales(tuple(cell.text for cell in reversed(row.sections))),
         )
-        in_per_share_section = not line.kind and any(named_kind(c.text) == "per share" for c in row.sections[-1:])
-        # "Basic" and "Diluted" may be subheadings, under a heading that the row no longer has.
-        is_basic_or_diluted = not line.kind and any(
-            _BASIC_OR_DILUTED.fullmatch(c.text) for c in (row.cells[0], *row.sections)
-        )
+        is_headed = not line.kind and _heading_kind(row) == "per share"
+        # The heading may have ended at a total, above a second set of figures per share.
+        if not line.kind and _KIND_OF_SHARES.search(label) and _have_cents(cells):
+            is_headed = True
         units = []
         for cell, quantity in cells:
             column = columns[cell.column]
             if cell.column in self._rate_columns and line.kind in ("", "rate"):
                 column = column._replace(is_percent=True)
             # Nothing marks the end of a per-share section, so its heading reaches only figures that look the part.
-            is_headed = in_per_share_section or (is_basic_or_diluted and re.search(r"\.\d\d", cell.text))
             if is_headed and _is_small(cell.text) and "shares" not in label.lower():
                 unit = self._unit(cell, quantity, line._replace(kind="per share"), column)
             else:
@@ -150,10 +147,9 @@ class TableUnits:
         for row in rows:
             if not (quantity := row.cells[column].quantity) or not (size := abs(quantity.value)):
                 continue
-            names = (row.label, *(cell.text for cell in row.sections[-1:]))
             if self._kinds[row.index] == "shares":
                 counts.append(size)
-            elif "per share" in map(named_kind, names) and _is_small(row.cells[column].text):
+            elif "per share" in (self._kinds[row.index], _heading_kind(row)) and _is_small(row.cells[column].text):
                 per_share.append(size)
             elif _EARNINGS.search(row.label):
                 earnings.append(size * MULTIPLIERS[scale])
@@ -185,7 +181,7 @@ def _row_kinds(rows: tuple[Row, ...]) -> dict[int, Kind]:
         kind = named_kind(row.label)
         section = row.sections[-1].text if row.sections else ""
         if not kind and section:
-            heading = named_kind(section)
+            heading = _heading_kind(row)
             is_short = len(row.label.split()) <= 3 and not _NAMES_MONEY.search(row.label)
             if heading in ("shares", "count") and (is_short or _KIND_OF_SHARES.search(row.label)):
                 kind = heading
@@ -201,6 +197,16 @@ def _row_kinds(rows: tuple[Row, ...]) -> dict[int, Kind]:
         if between and not any(kinds[row.index] for row in between) and _leads_to(rows[top], between, rows[bottom]):
             kinds |= dict.fromkeys((row.index for row in between), "shares")
     return kinds
+
+
+def _heading_kind(row: Row) -> Kind:
+    """That of the innermost section that names one."""
+    return next(filter(None, (named_kind(cell.text) for cell in reversed(row.sections))), "")
+
+
+def _have_cents(cells: list[tuple[Cell, Quantity]]) -> bool:
+    amounts = [quantity.value for _, quantity in cells if quantity.value and quantity.scale != "percent"]
+    return bool(amounts) and all(int(value.as_tuple().exponent) <= -2 for value in amounts)
 
 
 def _leads_to(first: Row, between: tuple[Row, ...], last: Row) -> bool:

@@ -32,8 +32,8 @@ def unstated_scales(parts: Sequence[Document]) -> dict[int, str]:
     largest = max(seen)
     unstated = [n for n in unstated if all(abs(cell.value) <= largest and not _has_cents(cell) for cell in amounts[n])]
     for n in unstated:
-        is_continued = n and kinds[n] and kinds[n] == kinds[n - 1]
-        scales[n] = scales[n - 1] if is_continued else _shared_scale(amounts[n], seen)
+        scales[n] = scales[kinds.index(kinds[n])] if kinds[n] else ""
+        scales[n] = scales[n] or _shared_scale(amounts[n], seen)
     statements = [n for n, kind in enumerate(kinds) if kind and scales[n]]
     if len(parts) >= _TABLES_OF_A_FILING and (usual := _only({scales[n] for n in statements})):
         last = max(n for n, scale in enumerate(scales) if scale == usual)
