@@ -1,8 +1,8 @@
 """Look-ups and what-ifs through `calculate` on whole filings, with the tags stripped and no table named.
 
 A look-up names each tagged cell of the three main statements by its printed label, with its section if the label
-repeats in that statement, or if it is a flow with the label of a balance. A what-if raises a line by a tenth, and expects its subtotal to move by a tenth of the line's
-tagged value. An error is neither right nor wrong.
+repeats in that statement, or if it is a flow with the label of a balance. A what-if raises a line by a tenth, and
+expects its subtotal to move by a tenth of the line's tagged value. An error is neither right nor wrong.
 """
 
 from collections import Counter

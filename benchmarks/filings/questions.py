@@ -1,8 +1,8 @@
 """Plainly worded questions about whole filings, with the tags stripped: is the right table chosen for the model?
 
 The questions are templates: one for each labelled row of the three main statements, and one for each of `NAMES`, which
-are an analyst's words and not the filing's. A choice is right if its tables have each figure that the question names, by
-its tag's concept and period. `ask` also has the bundled model answer those of `NAMES`.
+are an analyst's words and not the filing's. A choice is right if its tables have each figure that the question names,
+by its tag's concept and period. `ask` also has the bundled model answer those of `NAMES`.
 """
 
 from decimal import Decimal

@@ -2,8 +2,10 @@
 
 import json
 import logging
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -30,17 +32,14 @@ logger = logging.getLogger(__name__)
 
 
 def ask(arguments: Namespace) -> None:
+    if arguments.question is None and arguments.questions is None and _is_at_terminal(arguments):
+        _converse(arguments)
+        return
     lines = _lines(arguments, "a question or --questions FILE", check_question)
     # Whatever can be refused is refused before the model loads.
     source, options = read_input(arguments)
-    if arguments.threshold is not None:
-        options["threshold"] = check_threshold(arguments.threshold)
-
-    start_transformers()
-    from hf_l2i.loading import pipeline
-
-    qa = pipeline("hypothetical-qa", arguments.model, backend=arguments.backend)
-    questions, options = [question for _, question in lines], options | {"table": source}
+    questions, options = [question for _, question in lines], options | _model_options(arguments, source)
+    qa = _load(arguments)
     results = _answer_all(qa, questions, options) if arguments.questions else [qa(question=questions[0], **options)]
     _report(arguments, "Question", lines, results, source)
 
@@ -58,6 +57,34 @@ def calc(arguments: Namespace) -> None:
             raise
 
     _report(arguments, "Program", lines, (run(program) for _, program in lines), source)
+
+
+def _is_at_terminal(arguments: Namespace) -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and "-" not in (str(arguments.table), str(arguments.text))
+
+
+def _converse(arguments: Namespace) -> None:
+    from .conversation import converse
+
+    if arguments.json or arguments.html or arguments.xlsx:
+        raise ValueError("--json, --html and --xlsx need a question, or --questions FILE.")
+    source, options = read_input(arguments)
+    # The conversation keeps --change as its first assumption. The model loads only once a line is in words.
+    asking = {name: value for name, value in options.items() if name != "changes"} | _model_options(arguments, source)
+    load = cache(lambda: _load(arguments))
+    converse(source, options, lambda question: load()(question=question, **asking))
+
+
+def _model_options(arguments: Namespace, source: Source) -> dict[str, Any]:
+    threshold = {} if arguments.threshold is None else {"threshold": check_threshold(arguments.threshold)}
+    return {"table": source} | threshold
+
+
+def _load(arguments: Namespace) -> Any:
+    start_transformers()
+    from hf_l2i.loading import pipeline
+
+    return pipeline("hypothetical-qa", arguments.model, backend=arguments.backend)
 
 
 def _lines(arguments: Namespace, wanted: str, check: Callable[[str], str]) -> list[tuple[int, str]]:

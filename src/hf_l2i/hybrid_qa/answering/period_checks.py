@@ -1,11 +1,14 @@
 """A period that the table lacks is never answered from another."""
 
 from ..calculator.executor import Outcome
+from ..document.documents import Document
 from ..document.facts import Fact
 from ..document.listing import MOST_LISTED
 from ..document.periods import Match, Period, PeriodMention, find_periods, fiscal_year_end, match_period
-from ..document.words import stems
+from ..document.words import stems, years
 from .ranking import Question
+
+_UNITS_OF_TIME = stems("fiscal year quarter")
 
 
 def wrong_period(question: Question, outcome: Outcome, used: set[Fact]) -> str | None:
@@ -16,13 +19,13 @@ def wrong_period(question: Question, outcome: Outcome, used: set[Fact]) -> str |
     document = question.seen
     periods = list(dict.fromkeys(cell.dates for cell in document.cells if cell.dates))
     year_end = fiscal_year_end(periods)
-    labels = stems(" ".join({f"{fact.row_label} {fact.section} {fact.column_label}" for fact in (*read, *used)}))
+    words = _words_that_may_date(document, [*read, *used])
     amounts = [fact for fact in used if fact.source == "question"]
 
     def is_period(mention: PeriodMention) -> bool:
-        """In "the notes due 2030" it names a row, and in "rent of 2050" it is an amount."""
+        """In "rent of 2050" it is an amount, and the table may have it in a form that was not read as a date."""
         is_amount = any(fact.start < mention.end and mention.start < fact.end for fact in amounts)
-        return not is_amount and not stems(question.text[mention.start : mention.end]) <= labels
+        return not is_amount and not stems(question.text[mention.start : mention.end]) <= words
 
     def fits(wanted: Period, found: Period | None) -> bool:
         return match_period(wanted, found, year_end) != Match.NONE
@@ -39,6 +42,15 @@ def wrong_period(question: Question, outcome: Outcome, used: set[Fact]) -> str |
         asked = question.text[exact[0].start : exact[0].end]
         return f'The question is about "{asked}", but the model read figures of {read[0].dates}.'
     return None
+
+
+def _words_that_may_date(document: Document, used: list[Fact]) -> frozenset[str]:
+    """The years in the headers and in the used rows ("notes due 2030"), and labels of one word, such as "Third"."""
+    headers = {cell.text for row in document.table.rows for path in row.headers for cell in path}
+    rows = {f"{fact.section} {fact.row_label}" for fact in used}
+    labels = (stems(text) - _UNITS_OF_TIME for text in (*headers, *(row.label for row in document.table.rows)))
+    dated = {str(year) for text in (*headers, *rows) for year in years(text)}
+    return _UNITS_OF_TIME.union(dated, *(label for label in labels if len(label) == 1))
 
 
 def _is_made_of(wanted: Period, cells: list[Fact]) -> bool:
