@@ -102,6 +102,14 @@ def test_inputs_are_ranked_by_their_swing():
     assert found["rankings"]["profit"][0]["swing"] == 38
 
 
+def test_a_workbook_is_swept_and_ranked_through_its_own_formulas():
+    model, gross = hf_l2i.read_document(ROOT / "examples/model.xlsx"), {"gross": "'Income Statement'!E8"}
+    found = compare_scenarios(model, gross, sweep=['[Scenario] = "Bear", "Bull"', "Assumptions!E15 = 40%, 50%"])
+    assert column(found, "gross") == [4080, 5100, 4600, 5750]
+    swings = [entry["swing"] for entry in compare_scenarios(model, gross, rank=True)["rankings"]["gross"]]
+    assert swings == [924, 924, 84, 0, 0]
+
+
 def test_a_case_without_an_answer_keeps_its_place_and_says_why():
     found = compare_scenarios(INCOME, {"m": MARGIN, "p": PROFIT}, cases={"Shut": "[Revenue, 2024] = 0"})
     (case,) = found["cases"]

@@ -83,6 +83,12 @@ def sweep():
     )
 
 
+def model(assume=None):
+    cases = {"Bear": '[Scenario] = "Bear"', "Margin": "Assumptions!E15 = 45%"}
+    outputs = {"Net": "'Income Statement'!F28", "Gross": "[Income Statement: Gross Profit, FY2026E]"}
+    return compare_scenarios(hf_l2i.read_document(ROOT / "examples/model.xlsx"), outputs, cases=cases, assume=assume)
+
+
 # Each book's comparison, and the edit that is made to it.
 BOOKS = {
     "income": (income, None),
@@ -93,6 +99,9 @@ BOOKS = {
     "held": (lambda: income(assume=None, recompute=False), ("Revenue, 2024", "Base", 1900)),
     "grid": (grid, ("Oars, North", "Base", 27)),
     "filing": (filing, ("Revenue by region: South, 2024", "Base", 1704)),
+    "model": (model, None),
+    "model rate": (model, ("Assumptions: Tax rate, 2027", "Base", 0.3)),
+    "model switch": (model, ("Assumptions!B3", "Base", "Bull")),
     "count": (count, None),
     "count edited": (count, ("Revenue, 2023", "Base", 1)),
     "sweep": (sweep, None),
@@ -110,7 +119,7 @@ def recalculated(tmp_path_factory):
         book = openpyxl.load_workbook(folder / f"{name}.xlsx")
         if edit:
             edited = cell(book, *edit[:2])
-            assert (edited.data_type, edited.fill.fgColor.rgb) == ("n", "00FFF2CC")
+            assert edited.data_type != "f" and edited.fill.fgColor.rgb == "00FFF2CC"
             edited.value = edit[2]
         book.save(folder / f"{name}.xlsx")
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
@@ -148,6 +157,12 @@ def test_an_edit_reaches_other_tables(recalculated):
     for old, new in (("1,604", "1,704"), ("5,731", "5,831"), ("2,514", "2,614"), ("1,911", "2,011")):
         edited = edited.replace(old, new)
     assert_shows(recalculated["filing"], filing(edited))
+
+
+def test_a_workbooks_own_formulas_and_switches_stay_live(recalculated):
+    assert_shows(recalculated["model"], model())
+    assert_shows(recalculated["model rate"], model("Assumptions!F17 = 30%"))
+    assert_shows(recalculated["model switch"], model('[Scenario] = "Bull"'))
 
 
 def test_an_answer_without_a_live_formula_is_never_left_out_of_date(recalculated):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from hf_l2i.hybrid_qa.calculator.sheet_cells import fact_at, saved_cell
-from hf_l2i.hybrid_qa.calculator.spreadsheet import Formula, spreadsheet_of
+from hf_l2i.hybrid_qa.calculator.sheet_cells import fact_at
+from hf_l2i.hybrid_qa.calculator.spreadsheet import Formula, with_formulas
+from hf_l2i.hybrid_qa.document.addresses import AddressIndex, Area
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.document.reports import AnyDocument
+from hf_l2i.hybrid_qa.document.reports import AnyDocument, per_document
 from hf_l2i.hybrid_qa.relations.flow import flow_of
 from hf_l2i.hybrid_qa.relations.relation import Relation
 
@@ -17,10 +18,12 @@ def facts_named(bases: Sequence[Bound]) -> list[Fact]:
 
 
 def own_formula(fact: Fact, document: AnyDocument) -> Formula | None:
-    spreadsheet = spreadsheet_of(document)
-    return (
-        spreadsheet.formulas().get(fact.address) if spreadsheet and spreadsheet.has_formulas and fact.address else None
-    )
+    spreadsheet = with_formulas(document)
+    return spreadsheet.formulas().get(fact.address) if spreadsheet and fact.address else None
+
+
+def filled_cells(area: Area, document: AnyDocument) -> list[Fact]:
+    return [fact_at(cell, document) for cell in _filled(document).within(area)]
 
 
 def relations_of(fact: Fact, document: AnyDocument) -> Sequence[Relation]:
@@ -36,7 +39,8 @@ def is_input(fact: Fact, document: AnyDocument) -> bool:
 def parts_of(fact: Fact, document: AnyDocument) -> list[Fact]:
     """The facts that its formula or its relations read, less a workbook's empty cells."""
     if formula := own_formula(fact, document):
-        return [fact_at(cell, document) for cell in formula.reads if saved_cell(cell, document).value is not None]
+        areas = (read if isinstance(read, Area) else Area(read, read) for read in formula.reads)
+        return [cell for area in areas for cell in filled_cells(area, document)]
     return [operand for relation in relations_of(fact, document) for operand in relation.operands]
 
 
@@ -53,3 +57,11 @@ def place_in_document(fact: Fact) -> tuple[object, ...]:
     if fact.address:
         return 0, fact.address.sheet, fact.address.column, fact.address.row
     return 1, not fact.row, fact.table, fact.column or 0, fact.row_index or 0, fact.paragraph or 0, fact.start
+
+
+@per_document
+def _filled(document: AnyDocument) -> AddressIndex:
+    spreadsheet = with_formulas(document)
+    assert spreadsheet
+    saved = (item for title in spreadsheet.titles for item in spreadsheet.saved(title).items())
+    return AddressIndex([*(cell for cell, own in saved if own.value is not None), *spreadsheet.formulas()])

@@ -57,7 +57,7 @@ class Column:
             return formula_text(self._working(change.working, fact, program), fact.scale)
         document = self.runner.source.document
         if program.recompute and (formula := own_formula(fact, document)):
-            return relocated(fact, formula, self._addresses, document)
+            return relocated(fact, formula, self._addresses, self.run.assumed, document)
         relations = relations_of(fact, document) if program.recompute else ()
         if relation := self._fitting(fact, relations):
             return self._related(relation)

@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from hf_l2i.hybrid_qa.calculator.executor import Outcome
 from hf_l2i.hybrid_qa.calculator.naming import reference_to
+from hf_l2i.hybrid_qa.calculator.sheet_cells import TextCell
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.language.expressions import Node
 
@@ -36,7 +37,8 @@ class Layout:
         unchanged = [replace(program, changes=(), recompute=True) for program in base.programs]
         self._runs = [Run.of(base.name, unchanged, runner), *cases]
         # Holds alone leave the base as it is, whatever the inputs are.
-        if any(change.moves for change in base.changes.values()) or stated_numbers(base.programs[0], document):
+        moves = any(change.moves for change in base.changes.values())
+        if moves or base.switches or stated_numbers(base.programs[0], document):
             self._runs.insert(1, replace(base, name=f"{base.name}, as assumed"))
         self.first_case = BASE + len(self._runs) - len(cases)
         self._case_columns = range(self.first_case, self.first_case + len(cases))
@@ -92,8 +94,10 @@ class Layout:
             cells[row, 1], cells[row, 2] = Cell(label), Cell(unit, style="faint")
         for fact, row in self._rows.items():
             name = reference_to(fact, document).text
-            cells[row, 1] = Cell(f"{fact.place} ({fact.id})" if name == fact.id else name)
-            cells[row, REPORTED] = Cell(stored(fact.value, fact.scale), style="faint")
+            cells[row, 1] = Cell(f"{fact.place} ({fact.id})" if name == fact.id != fact.place else name)
+            cells[row, REPORTED] = Cell(
+                fact.text if isinstance(fact, TextCell) else stored(fact.value, fact.scale), style="faint"
+            )
 
     def _numbers(self, column: int) -> dict[int, Node]:
         """Write a case's stated numbers. One that all cases share is an input only in the base."""
@@ -111,7 +115,10 @@ class Layout:
     def _column(self, column: Column) -> None:
         run = column.run
         for fact, row in self._rows.items():
-            is_assumed = fact in run.changes and run.changes[fact].cause == "assumed"
+            if isinstance(fact, TextCell):
+                self.sheet.cells[row, column.index] = _switch(fact, run, row, column.index)
+                continue
+            is_assumed = fact in run.assumed
             value = stored(run.value(fact), fact.scale)
             self._put(row, column.index, value, partial(self._line, column, fact), "assumed" if is_assumed else "plain")
         self._break_loops(column.index)
@@ -175,20 +182,27 @@ class Layout:
     def _guard(self) -> None:
         """Make the cells without a live formula fail once an input is edited, so that none is silently out of date.
 
-        Hidden columns hold each input as it now is and as it was written, and each such cell's value.
+        Hidden columns say whether each input was edited, what it was, and each such cell's value.
         """
         if not self._frozen:
             return
         cells = self.sheet.cells
-        now, written, kept = (max(column for _, column in cells) + offset for offset in (2, 3, 4))
-        self.sheet.hidden_columns = now, written, kept
+        edited, written, kept = (max(column for _, column in cells) + offset for offset in (2, 3, 4))
+        self.sheet.hidden_columns = edited, written, kept
         inputs = [(place, cell) for place, cell in cells.items() if cell.style == "input"]
         for row, (place, cell) in enumerate(inputs, 1):
-            cells[row, now], cells[row, written] = Cell(cell.value, address(*place)), Cell(cell.value)
-        ranges = ",".join(f"{address(1, column)}:{address(len(inputs), column)}" for column in (now, written))
+            cells[row, edited] = Cell(Decimal(0), f"IF({address(*place)}={address(row, written)},0,1)")
+            cells[row, written] = Cell(cell.value)
+        edits = f"SUM({address(1, edited)}:{address(len(inputs), edited)})"
         for row, place in enumerate(self._frozen if inputs else (), 1):
             cells[row, kept] = Cell(cells[place].value)
-            cells[place] = replace(cells[place], formula=f"IF(SUMXMY2({ranges})=0,{address(row, kept)},NA())")
+            cells[place] = replace(cells[place], formula=f"IF({edits}=0,{address(row, kept)},NA())")
+
+
+def _switch(cell: TextCell, run: Run, row: int, column: int) -> Cell:
+    if column == BASE or cell in run.switches:
+        return Cell(run.switches.get(cell, cell.text), style="input")
+    return Cell(cell.text, address(row, BASE))
 
 
 def _value(outcome: Outcome) -> Decimal | str:

@@ -1,17 +1,19 @@
 """Rewrites one of a workbook's own formulas over the cells of the exported sheet."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 
 from openpyxl.formula.tokenizer import Token, Tokenizer
 
-from hf_l2i.hybrid_qa.calculator.sheet_cells import TextCell, fact_at, saved_cell
+from hf_l2i.hybrid_qa.calculator.sheet_cells import TextCell, display_factor, saved_cell
 from hf_l2i.hybrid_qa.calculator.spreadsheet import Formula
-from hf_l2i.hybrid_qa.document.addresses import Address, parse_range
+from hf_l2i.hybrid_qa.document.addresses import parse_range
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.quantities import plain
 from hf_l2i.hybrid_qa.document.reports import AnyDocument
 
+from ..dependencies import filled_cells, own_formula
 from .cells import stored
 from .formulas import NotLive
 
@@ -23,10 +25,18 @@ _FUNCTIONS = {
     *("PPMT", "PV", "ROUND", "ROUNDDOWN", "ROUNDUP", "SQRT"),
 }
 _MOST_ARGUMENTS = 255
+_DATE_OR_TRUTH = re.compile(r"\d{4}-\d\d-\d\d.*|\d+:\d\d.*|true|false|#.*", re.IGNORECASE)
 
 
-def relocated(fact: Fact, formula: Formula, cells: Mapping[Fact, str], document: AnyDocument) -> str:
-    """`cells` has the new address of each fact. Raises `NotLive`."""
+def is_plain_text(fact: Fact, document: AnyDocument) -> bool:
+    """A label or a switch. The calculator also takes dates and truth values as texts, which a formula does not."""
+    return isinstance(fact, TextCell) and not (own_formula(fact, document) or _DATE_OR_TRUTH.fullmatch(fact.text))
+
+
+def relocated(
+    fact: Fact, formula: Formula, cells: Mapping[Fact, str], assumed: Collection[Fact], document: AnyDocument
+) -> str:
+    """`cells` has the new address of each fact. An `assumed` one may be an empty cell. Raises `NotLive`."""
     assert fact.address
     if formula.doubt or formula.reads_others:
         raise NotLive
@@ -45,16 +55,18 @@ def relocated(fact: Fact, formula: Formula, cells: Mapping[Fact, str], document:
         if token.subtype != Token.RANGE:
             texts.append(token.value)
             continue
-        first, last = _corners(token.value, fact.address.sheet)
-        if first == last:
-            texts.append(_read(first, cells, document) or _zero(takes_empty))
-            continue
-        neighbours = {own.type for own in tokens[max(0, index - 1) : index + 2]} - {Token.OPERAND}
-        if not (opened and opened[-1] in _OVER_LISTS and neighbours <= {Token.FUNC, Token.SEP}):
+        if not (area := parse_range(token.value, fact.address.sheet)):
             raise NotLive
-        inside = sorted(cell for cell in set(formula.reads) if _is_within(cell, first, last))
-        terms = [term for cell in inside if (term := _read(cell, cells, document))]
-        texts.append(",".join(terms) or _zero(takes_empty))
+        read = {*filled_cells(area, document), *(own for own in assumed if own.address and area.holds(own.address))}
+        if area.first != area.last:
+            neighbours = {own.type for own in tokens[max(0, index - 1) : index + 2]} - {Token.OPERAND}
+            if not (opened and opened[-1] in _OVER_LISTS and neighbours <= {Token.FUNC, Token.SEP}):
+                raise NotLive
+            read = {own for own in read if not is_plain_text(own, document)}
+        if not (read or takes_empty):
+            raise NotLive
+        in_rows = sorted(read, key=lambda own: own.address or ())
+        texts.append(",".join(_read(own, cells, document) for own in in_rows) or "0")
     if (text := "".join(texts)).count(",") >= _MOST_ARGUMENTS:
         raise NotLive
     factor = _factor(fact, document)
@@ -65,39 +77,16 @@ def _name(token: Token) -> str:
     return str(token.value).rstrip("(").upper()
 
 
-def _corners(reference: str, sheet: str) -> tuple[Address, Address]:
-    prefix = "" if "!" in reference else str(Address(sheet, 1, 1)).removesuffix("A1")
-    if not (corners := parse_range(prefix + reference)):
+def _read(fact: Fact, cells: Mapping[Fact, str], document: AnyDocument) -> str:
+    if fact not in cells:
         raise NotLive
-    return corners
-
-
-def _is_within(cell: Address, first: Address, last: Address) -> bool:
-    is_on_sheet = cell.sheet.casefold() == first.sheet.casefold()
-    return is_on_sheet and first.row <= cell.row <= last.row and first.column <= cell.column <= last.column
-
-
-def _read(cell: Address, cells: Mapping[Fact, str], document: AnyDocument) -> str | None:
-    """None for an empty cell."""
-    fact = fact_at(cell, document)
-    if fact not in cells and saved_cell(cell, document).value is None:
-        return None
-    if fact not in cells or isinstance(fact, TextCell):
-        raise NotLive
-    factor = _factor(fact, document)
-    return cells[fact] if factor == 1 else f"({cells[fact]}/{plain(factor)})"
-
-
-def _zero(is_allowed: bool) -> str:
-    if not is_allowed:
-        raise NotLive
-    return "0"
+    factor = 1 if isinstance(fact, TextCell) else _factor(fact, document)
+    return cells[fact] if factor == 1 else f"({cells[fact]}/{plain(Decimal(factor))})"
 
 
 def _factor(fact: Fact, document: AnyDocument) -> Decimal:
     """What the workbook's number is multiplied by to give the exported one, as when its format shows thousands."""
     assert fact.address
-    saved = saved_cell(fact.address, document)
-    if isinstance(saved.value, str):
+    if isinstance(saved_cell(fact.address, document).value, str):
         raise NotLive
-    return stored(saved.display_factor, fact.scale)
+    return stored(display_factor(fact, document), fact.scale)

@@ -11,13 +11,14 @@ from hf_l2i.hybrid_qa.calculator.sheet_cells import TextCell
 from hf_l2i.hybrid_qa.calculator.world import AppliedChange
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.reports import AnyDocument
-from hf_l2i.hybrid_qa.language.expressions import Node, Operand, walk
+from hf_l2i.hybrid_qa.language.expressions import Node, Operand, Quotation, walk
 from hf_l2i.hybrid_qa.language.programs import Program, ProgramError
 from hf_l2i.hybrid_qa.relations.relation import Relation
 from hf_l2i.hybrid_qa.relations.repeats import repeats_of
 
 from ..dependencies import is_input, place_in_document, upstream
 from ..running import Runner
+from .relocating import is_plain_text
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,18 @@ class Run:
         outcomes = [outcome for outcome in self.outcomes if outcome and self.agrees_with(outcome)]
         return {change.fact: change for outcome in reversed(outcomes) for change in outcome.changes}
 
+    @cached_property
+    def assumed(self) -> dict[Fact, Decimal]:
+        return _assumed(self.leading[1]) if self.leading else {}
+
+    @cached_property
+    def switches(self) -> dict[Node, str]:
+        """The texts that it sets in a workbook's cells."""
+        changes = self.leading[0].changes if self.leading else ()
+        return {change.target: change.premise.text for change in changes if isinstance(change.premise, Quotation)}
+
     def agrees_with(self, outcome: Outcome) -> bool:
-        return self.leading is not None and _assumed(outcome) == _assumed(self.leading[1])
+        return _assumed(outcome) == self.assumed
 
     def value(self, fact: Fact) -> Decimal:
         return self.changes[fact].new if fact in self.changes else fact.value
@@ -73,7 +84,8 @@ def facts_needed(runs: Sequence[Run], document: AnyDocument) -> list[Fact]:
         facts |= new
         workings = (change.working for change in changes if change.fact in new)
         new = (upstream(new, document) | operands_of(workings)) - facts
-    return sorted((fact for fact in facts if not isinstance(fact, TextCell)), key=place_in_document)
+    kept = (fact for fact in facts if not isinstance(fact, TextCell) or is_plain_text(fact, document))
+    return sorted(kept, key=place_in_document)
 
 
 def operands_of(workings: Iterable[Node]) -> set[Fact]:
