@@ -7,7 +7,8 @@ from decimal import Decimal
 from functools import cached_property
 
 from hf_l2i.hybrid_qa.calculator.executor import Outcome
-from hf_l2i.hybrid_qa.calculator.sheet_cells import TextCell
+from hf_l2i.hybrid_qa.calculator.sheet_cells import SheetCell, TextCell
+from hf_l2i.hybrid_qa.calculator.spreadsheet import with_formulas
 from hf_l2i.hybrid_qa.calculator.world import AppliedChange
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.reports import AnyDocument
@@ -96,9 +97,10 @@ def copies_among(facts: Sequence[Fact], document: AnyDocument) -> Mapping[Fact, 
     """A figure that stands in several places is an input in only one, or in none if a formula gives it."""
     inputs = {fact for fact in facts if is_input(fact, document)}
     copies: dict[Fact, Relation] = {}
-    if len({(fact.source, fact.table) for fact in facts}) > 1:
+    # A workbook's formulas say themselves which of its cells are linked.
+    if len({(fact.source, fact.table) for fact in facts}) > 1 and not with_formulas(document):
         for fact in sorted(facts, key=lambda fact: fact in inputs):
-            if fact not in copies:
+            if fact not in copies and not isinstance(fact, SheetCell):
                 inputs.discard(fact)
                 repeats = repeats_of(document).of(fact)
                 copies |= {own.result: own for own in repeats if own.result in inputs and own.result not in copies}
