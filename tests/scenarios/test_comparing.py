@@ -59,7 +59,7 @@ def test_each_cell_of_a_sweep_is_what_calculate_gives():
     assert column(found, "profit")[:4] == [310, 110, 260, 860]
     for case in found["cases"]:
         alone = hf_l2i.calculate(table, f"[Gross profit, 2024] if {case['read_as']}")
-        assert (case["answers"]["profit"], case["warnings"]) == (alone["answer"], alone["warnings"])
+        assert (case["answers"]["profit"], set(case["warnings"])) == (alone["answer"], set(alone["warnings"]))
     assert len(found["cases"]) == 12
     assert "500 was read as one too" in str(found)
 

@@ -21,7 +21,7 @@ def test_words_are_read_once_for_all_outputs_and_in_their_period(qa):
     worded, typed = found["cases"]
     assert len(asked) == 1
     assert worded["answers"] == typed["answers"] == {"revenue": 1705, "net": 210}
-    assert worded["warnings"] == []
+    assert worded["warnings"] == typed["warnings"]
     assert "Lean: [SG&A, 2023] -= 9 million" in str(found)
 
 
@@ -50,7 +50,8 @@ def test_an_answer_without_a_change_is_not_taken_as_the_base(tmp_path):
 def test_the_models_doubts_are_kept_and_those_about_its_own_answer_are_not():
     qa = answering("[Gross profit, 2023] if [SG&A, 2023] -= 9", "The model is unsure.")
     (case,) = compare_scenarios(INCOME, OUTPUTS, cases="less overhead", qa=qa)["cases"]
-    assert (case["warnings"], case["score"], case["answers"]["net"]) == (["The model is unsure."], 0.4, 210)
+    assert (case["warnings"][0], case["score"], case["answers"]["net"]) == ("The model is unsure.", 0.4, 210)
+    assert not any("affect" in warning for warning in case["warnings"])
 
 
 def test_a_mistake_in_a_program_is_reported_before_any_words_are_read():

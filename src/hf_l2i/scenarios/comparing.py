@@ -1,7 +1,7 @@
 """Runs a plan's cases, and sets each against the base."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -15,12 +15,10 @@ from .effects import moved_inputs
 from .plan_files import plan_from
 from .plans import BASE, Output, Plan, check_distinct
 from .program_texts import is_in_words, program_of
-from .running import Bound, Case, Figure, Runner
+from .running import NO_EFFECT, Bound, Case, Figure, Runner
 from .wording import Pipeline, read_cases
 
 Texts = str | Sequence[str]
-# The calculator says this of one answer, but a case need not move every output.
-_NO_EFFECT = "The assumption does not affect the answer."
 
 
 def compare_scenarios(
@@ -93,7 +91,12 @@ def _fields(
     plan: Plan, names: Sequence[str], bases: Sequence[Bound], cases: Sequence[Case], runner: Runner
 ) -> dict[str, Any]:
     base = dict(zip(names, map(runner.figure, bases), strict=True))
-    rows = [_row(case, base, runner) for case in cases]
+    found: Iterable[Sequence[Figure]]
+    if plan.sweeps:
+        found = zip(*(runner.swept_figures(cases, index) for index in range(len(names))), strict=True)
+    else:
+        found = (list(map(runner.figure, case.programs)) or [Figure()] * len(names) for case in cases)
+    rows = [_row(case, dict(zip(names, own, strict=True)), base) for case, own in zip(cases, found, strict=True)]
     # A sweep may pass through the base, but any other case that moves no output is suspect.
     idle = [row for row in rows if all(_is_as_base(row, name, figure) for name, figure in base.items())]
     if plan.kind != "sweep" or len(idle) == len(rows):
@@ -113,9 +116,7 @@ def _fields(
     }
 
 
-def _row(case: Case, base: Mapping[str, Figure], runner: Runner) -> dict[str, Any]:
-    found = list(map(runner.figure, case.programs)) or [Figure()] * len(base)
-    figures = dict(zip(base, found, strict=True))
+def _row(case: Case, figures: Mapping[str, Figure], base: Mapping[str, Figure]) -> dict[str, Any]:
     return {
         "name": case.name,
         "read_as": case.read_as,
@@ -132,7 +133,7 @@ def _warnings(figures: Mapping[str, Figure], base: Mapping[str, Figure] | None =
     outputs = defaultdict(list)
     for name, figure in figures.items():
         for warning in figure.warnings:
-            if warning != _NO_EFFECT and (base is None or warning not in base[name].warnings):
+            if warning != NO_EFFECT and (base is None or warning not in base[name].warnings):
                 outputs[warning].append(name)
     return [text if len(own) == len(figures) else f"{'; '.join(own)}: {text}" for text, own in outputs.items()]
 

@@ -1,11 +1,11 @@
 """Runs each output under each case, with the calculator's own functions."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
-from typing import Any
 
 from hf_l2i.hybrid_qa.answering.ranking import undefined, with_changes
 from hf_l2i.hybrid_qa.answering.results import answered
@@ -18,6 +18,9 @@ from hf_l2i.hybrid_qa.language.programs import Program, ProgramError
 from .plans import Output
 from .program_texts import program_of
 from .sweeps import Step, Sweep
+
+# The calculator says this of one answer, but a case need not move every output.
+NO_EFFECT = "The assumption does not affect the answer."
 
 
 @dataclass(frozen=True)
@@ -70,19 +73,44 @@ class Runner:
         """Raises `ZeroDivisionError` or `ProgramError`."""
         return execute(program, self.source.document)
 
-    def result(self, bound: Bound) -> tuple[Outcome, dict[str, Any]]:
-        """The outcome, and what `calculate` makes of it. Raises as `execute` does."""
-        outcome = self.execute(bound.program)
-        return outcome, answered(bound.program, outcome, self.source.document, 1.0, bound.warnings)
-
     def figure(self, bound: Bound) -> Figure:
+        outcome = self._attempt(bound)
+        return outcome if isinstance(outcome, Figure) else _figure(outcome, self._warnings(bound, outcome))
+
+    def swept_figures(self, cases: Sequence[Case], output: int) -> Iterator[Figure]:
+        """Each case's own figure. Checking an answer costs more than finding it, so cases share those warnings.
+
+        They are worked out for the first two cases of each kind, which moves and reads the same cells. One that
+        differs between the two has figures in it, and is marked as being the first's.
+        """
+        bounds = [case.programs[output] for case in cases]
+        outcomes = list(map(self._attempt, bounds))
+        kinds: dict[object, list[tuple[int, Outcome]]] = defaultdict(list)
+        for index, outcome in enumerate(outcomes):
+            if isinstance(outcome, Outcome):
+                moved = tuple((change.fact, change.moves) for change in outcome.changes)
+                kinds[moved, outcome.evidence, bounds[index].warnings].append((index, outcome))
+        shared: dict[int, list[str]] = {}
+        for kind in kinds.values():
+            checks = [[w for w in self._warnings(bounds[i], own) if w not in own.warnings] for i, own in kind[:2]]
+            mark = f" (The figures are for {cases[kind[0][0]].name}.)"
+            warnings = [text if text in checks[-1] else text + mark for text in checks[0] if text != NO_EFFECT]
+            shared |= {index: warnings for index, _ in kind}
+        for index, outcome in enumerate(outcomes):
+            yield outcome if isinstance(outcome, Figure) else _figure(outcome, [*outcome.warnings, *shared[index]])
+
+    def _attempt(self, bound: Bound) -> Outcome | Figure:
+        """The outcome, or a figure that says why there is none."""
         try:
-            outcome, fields = self.result(bound)
+            return self.execute(bound.program)
         except ZeroDivisionError as error:
             return Figure(warnings=(*bound.warnings, undefined(error)))
         except ProgramError as error:
             return Figure(warnings=(*bound.warnings, f"There is no answer: {error}."))
-        return Figure(fields["answer"], outcome.unrounded, outcome.scale, tuple(fields["warnings"]))
+
+    def _warnings(self, bound: Bound, outcome: Outcome) -> list[str]:
+        """All those that `calculate` gives."""
+        return answered(bound.program, outcome, self.source.document, 1.0, bound.warnings)["warnings"]
 
     def base(self, output: Output) -> Bound:
         """An output that cannot be run even without a case is a mistake, unless it only divides by zero."""
@@ -111,6 +139,11 @@ class Runner:
                     raise ValueError("Both sweeps change the same cell.")
             programs = tuple(_with_numbers(bound, steps) for bound in templates[key].programs)
             yield Case(changes, programs, changes, tuple(step.text for step in steps))
+
+
+def _figure(outcome: Outcome, warnings: Sequence[str]) -> Figure:
+    answer = float(outcome.answer) if isinstance(outcome.answer, Decimal) else list(outcome.answer)
+    return Figure(answer, outcome.unrounded, outcome.scale, tuple(warnings))
 
 
 def _with_numbers(bound: Bound, steps: Sequence[Step]) -> Bound:

@@ -150,7 +150,7 @@ def grouped_warnings(comparison: Fields) -> list[str]:
     for group in groups.values():
         names, first = list(dict.fromkeys(name for name, _ in group)), group[0][1]
         if any(warning != first for _, warning in group):
-            lines.append(f"Warning ({names[0]}; {len(names) - 1:,} more cases have it with their own figures): {first}")
+            lines.append(f"Warning ({names[0]}; {len(names) - 1:,} more cases have it, with other figures): {first}")
         elif len(names) == len(comparison["cases"]) > 1:
             lines.append(f"Warning (every case): {first}")
         else:
