@@ -13,7 +13,7 @@ import hf_l2i
 from hf_l2i import onnx_backend
 from hf_l2i.counterfactual.finding import find
 from hf_l2i.loading import load_model
-from hf_l2i.onnx_backend import conversion
+from hf_l2i.onnx_backend import conversion, packing
 from hf_l2i.onnx_backend.graphs import export_graphs
 from hf_l2i.onnx_backend.opening import add_graphs
 
@@ -65,6 +65,8 @@ def test_the_bundled_detector_agrees_with_torch_in_any_batch(detect, run, tmp_pa
     (careful,) = fast(DOUBTFUL, threshold=exact["score"])
     assert abs(careful["score"] - exact["score"]) < 2e-5 < abs(rough["score"] - exact["score"])
 
+    assert sum(path.stat().st_size for path in fast.model._path.parent.iterdir()) < 375e6
+
     assert run("attention", HEDGED, "--output", tmp_path / "page.html", "--backend", "onnx")[0] == 0
     assert "hedged" in (tmp_path / "page.html").read_text()
 
@@ -77,6 +79,16 @@ def test_other_encoders_and_heads_convert(family, settings, tiny_detector, cache
     exact, fast = (find(*load_model(DETECTION, folder, backend), sentences) for backend in ("torch", "onnx"))
     assert [finding.logit for finding in fast] == pytest.approx([finding.logit for finding in exact], abs=0.05)
     assert len(cache()) == 1
+
+
+def test_packed_graphs_share_weights_and_serve_on_after_their_pruning(cache, tmp_path, monkeypatch):
+    monkeypatch.setattr(packing, "_LEAST_WEIGHTS", 100)
+    folder = shutil.copytree(ROOT / "tests/frozen/v1" / DETECTION, tmp_path / "model")
+    (exact,), fast = find(*load_model(DETECTION, folder), [HEDGED]), load_model(DETECTION, folder, "onnx")
+    assert (cache()[0] / "shared_weights.bin").stat().st_size > 0
+    shutil.rmtree(cache()[0])
+    (close,) = find(*fast, [HEDGED], threshold=exact.score)
+    assert close.logit == pytest.approx(exact.logit, abs=1e-3)
 
 
 def test_exported_graphs_serve_until_the_weights_change(run, cache, tmp_path, monkeypatch):

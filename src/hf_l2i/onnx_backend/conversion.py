@@ -14,6 +14,7 @@ from torch.onnx import OnnxExporterError
 
 from .graphs import export_graphs
 from .networks import open_network
+from .packing import pack
 from .quantising import Sample, quantise
 from .samples import sample_inputs
 
@@ -27,7 +28,8 @@ _MOST_ERROR = 0.25
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def write_graphs(model: Any, preprocessor: Any, folder: Path) -> None:
+def write_graphs(model: Any, preprocessor: Any, folder: Path, packed: bool) -> None:
+    """`packed` is for the cache. A graph that is exported is left whole in its one file."""
     if (size := model.num_parameters()) > _MOST_PARAMETERS:
         raise ValueError(f"The model has {size:,} parameters, past the ONNX back end's limit of {_MOST_PARAMETERS:,}.")
     sample = sample_inputs(model.config, preprocessor)
@@ -39,6 +41,8 @@ def write_graphs(model: Any, preprocessor: Any, folder: Path) -> None:
                     onnx.save(graph, folder / f"{name}.onnx")
                 if name in _IN_INT8:
                     quantise(graph, sample, folder / f"{name}_int8.onnx")
+            if packed and (folder / "detector.onnx").exists():
+                pack([folder / "detector.onnx", folder / "detector_int8.onnx"])
             error = _error(open_network(model.config, folder), model, sample)
         except Exception as failure:
             # ONNX Runtime's errors have no common class.

@@ -97,6 +97,9 @@ class OnnxDetector(_Detector):
         super().__init__(config, folder / "detector_int8.onnx")
         self.exact = _Detector(config, folder / "detector.onnx")
 
+    def load(self) -> None:
+        _ = self.graph, self.exact.graph
+
 
 class OnnxAnswerer(OnnxNetwork):
     def __init__(self, config: Any, folder: Path) -> None:

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from transformers.utils import cached_file
 
 from hf_l2i.checkpoints.bundle import unpack, unpack_settings
 
 from . import store
-from .networks import OnnxNetwork, open_network
+from .networks import OnnxDetector, OnnxNetwork, open_network
 
 # Raise this when the graphs' inputs, outputs or quantisation change, and earlier ones are converted again.
 _GRAPHS_VERSION = 1
@@ -23,13 +24,19 @@ def open_bundle(folder: Path, model_class: Any) -> tuple[OnnxNetwork, Any]:
     config, preprocessor = unpack_settings(folder, model_class)
     vocabulary = json.dumps(getattr(preprocessor, "tokenizer", preprocessor).get_vocab(), sort_keys=True)
     source = _digest([vocabulary.encode(), *(path.read_bytes() for path in sorted(folder.iterdir()))])
-    return open_network(config, store.cached(source, lambda: unpack(folder, model_class))), preprocessor
+    return open_network(config, store.cached(source, folder, lambda: unpack(folder, model_class))), preprocessor
 
 
 def open_checkpoint(name: str | Path, model: Any, preprocessor: Any) -> OnnxNetwork:
     source = _fingerprint(model)
-    folder = store.exported(name, source) or store.cached(source, lambda: (model, preprocessor))
-    return open_network(model.config, folder)
+    if folder := store.exported(name, source):
+        return open_network(model.config, folder)
+    origin = Path(cached_file(name, "config.json") or "").parent
+    network = open_network(model.config, store.cached(source, origin, lambda: (model, preprocessor)))
+    if isinstance(network, OnnxDetector):
+        # Loaded now, since the checkpoint may be deleted and its graphs pruned before the first close call.
+        network.load()
+    return network
 
 
 def add_graphs(checkpoint: Path, model: Any, preprocessor: Any) -> list[str]:

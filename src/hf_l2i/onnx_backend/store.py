@@ -6,6 +6,7 @@ import json
 import logging
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from huggingface_hub import cached_assets_path
 from transformers.utils import cached_file
 
 from hf_l2i.files import replacing
+
+from .pruning import prune
 
 SUBFOLDER = "onnx"
 # It names the model that the graphs came from, and has their checksums.
@@ -24,16 +27,22 @@ Load = Callable[[], tuple[Any, Any]]
 logger = logging.getLogger(__name__)
 
 
-def cached(source: str, load: Load) -> Path:
-    """The folder of a model's graphs. `source` is its fingerprint; `load` is called only if it must be converted."""
+def cached(source: str, origin: Path, load: Load) -> Path:
+    """The folder of a model's graphs.
+
+    `source` is its fingerprint, and `origin` the folder of its weights. `load` is called only if it must be converted.
+    """
     try:
-        folder = cached_assets_path("hf_l2i", SUBFOLDER, "graphs") / source[:32]
+        folder = cached_assets_path("hf_l2i", SUBFOLDER, "graphs") / f"{source[:32]}-packed"
+        # A cache that cannot be written to can still be read.
+        with suppress(OSError):
+            prune(folder, origin)
         if not holds(folder, source):
             with FileLock(folder.with_suffix(".lock")):
                 if not holds(folder, source):
                     for abandoned in folder.parent.glob(f".{folder.name}.*"):
                         shutil.rmtree(abandoned, ignore_errors=True)
-                    write(folder, source, *load())
+                    write(folder, source, *load(), packed=True)
     except OSError as error:
         if error.errno not in (errno.EACCES, errno.EROFS, errno.ENOSPC):
             raise
@@ -57,14 +66,14 @@ def exported(name: str | Path, source: str) -> Path | None:
     return None
 
 
-def write(folder: Path, source: str, model: Any, preprocessor: Any) -> None:
+def write(folder: Path, source: str, model: Any, preprocessor: Any, packed: bool = False) -> None:
     # The exporter is slow to import.
     from .conversion import write_graphs
 
     logger.info("Converting the model to ONNX, which is done once and takes up to a minute.")
     with replacing(folder) as draft:
         draft.mkdir()
-        write_graphs(model, preprocessor, draft)
+        write_graphs(model, preprocessor, draft, packed)
         sums = {path.name: _checksum(path) for path in sorted(draft.iterdir())}
         (draft / STAMP).write_text(json.dumps({"source": source, "files": sums}, indent=2) + "\n")
 
