@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from gradio_client import Client
+from gradio_client import Client, handle_file
 from playwright.sync_api import expect, sync_playwright
 from samples import assert_refused
 
@@ -25,7 +25,7 @@ def in_browser(address, folder):
 
         label = "<img src=x onerror=alert(1)> ${1+1} {{oars}}"
         (folder / "own.csv").write_text(f";2024;2023\n{label};70;50\n")
-        page.locator("input[type=file]").set_input_files(folder / "own.csv")
+        page.locator("input[type=file]").first.set_input_files(folder / "own.csv")
         expect(page.get_by_text("own").first).to_be_visible(timeout=WAIT)
         page.get_by_label("Question", exact=True).fill("What was the change in oars from 2023 to 2024?")
         page.get_by_role("button", name="Ask", exact=True).click()
@@ -34,6 +34,10 @@ def in_browser(address, folder):
 
         page.get_by_role("tab", name="Find counterfactuals").click()
         expect(page.locator("#found .antecedent").first).to_contain_text("Had the spring shipment", timeout=WAIT)
+        page.locator("input[type=file]").last.set_input_files(folder / "filing.htm")
+        expect(page.get_by_text("filing", exact=True)).to_be_visible(timeout=WAIT)
+        page.get_by_role("button", name="Find", exact=True).click()
+        expect(page.locator("#found h2")).to_have_text("Fuel", timeout=WAIT)
         assert not elsewhere
 
 
@@ -53,6 +57,12 @@ def test_the_demo_answers_and_highlights(address, tmp_path):
     assert "<dd>70</dd>" in client.predict("What were oars in 2024?", ",2024\nOars,70", *fields, api_name="/ask")
     assert "The table is empty" in client.predict("What were oars?", "", *fields, api_name="/ask")
     assert "&lt;b&gt;" in client.predict("<b>Hello</b>.", api_name="/find")
+    assert "<p>One.</p>\n<p>Two.</p>" in client.predict("One.\n\nTwo.", api_name="/find")
+    (tmp_path / "filing.htm").write_text("<h1>Fuel</h1><p>Had we hedged, the loss would have been smaller.</p>")
+    (tmp_path / "scan.txt").write_bytes(b"%PDF-1.7")
+    filing, scan = (handle_file(tmp_path / name) for name in ("filing.htm", "scan.txt"))
+    assert ">Had we hedged</span>" in client.predict("", filing, api_name="/find_in_file")
+    assert ">scan.txt is a PDF" in client.predict("", scan, api_name="/find_in_file")
     if shutil.which("chromium"):
         in_browser(address, tmp_path)
 

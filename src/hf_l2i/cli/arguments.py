@@ -57,13 +57,14 @@ def parser() -> argparse.ArgumentParser:
 
     detect = command(detecting.detect, "Find counterfactual sentences, each with its [antecedent] and {consequent}.")
     detect.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a text file (default, or -: standard input)"
+        "file", nargs="?", type=Path, metavar="FILE", help="a text or HTML file (default, or -: standard input)"
     )
     detect.add_argument(
         "--lines", action="store_true", help="take each line as one sentence, and print a result for each"
     )
     detect.add_argument("--column", metavar="NAME", help="read this column of a CSV file, each row on its own")
     detect.add_argument("--json", action="store_true", help="print every sentence's result as one line of JSON")
+    detect.add_argument("--html", type=Path, metavar="FILE", help="also write the text with its findings marked")
     detect.add_argument(
         "--threshold", type=float, metavar="SCORE", help="the least score of a counterfactual, from 0 to 1"
     )

@@ -13,10 +13,11 @@ import gradio as gr
 
 from hf_l2i.hybrid_qa.answering.picture import STYLE, picture, text
 from hf_l2i.loading import DETECTION, QA, pipeline
-from hf_l2i.readers.decoding import MAX_BYTES, read_bytes
+from hf_l2i.readers.decoding import MAX_BYTES, read_bytes, read_text
 from hf_l2i.readers.tables import parse_table
 
-from .rendering import span_pieces
+from . import marked_text
+from .detector_input import Source, is_page, read_page
 
 _TABLE = """\
 (in thousands) | 2024 | 2023
@@ -38,10 +39,7 @@ _TEXTS = (
     "The tent is light and easy to pitch. I wish it had come with more pegs.",
 )
 _MOST_CHARACTERS = 100_000
-_STYLE = """
-.l2i .antecedent { background: #ffe29a; text-decoration: underline }
-.l2i .consequent { background: #cfe5ff; font-weight: 600 }
-"""
+_MOST_IN_A_FILE = 1_000_000
 
 
 def serve(models: Mapping[str, str], port: int | None, backend: str) -> None:
@@ -63,7 +61,7 @@ def serve(models: Mapping[str, str], port: int | None, backend: str) -> None:
         max_file_size=MAX_BYTES,
         footer_links=[],
         theme=theme,
-        css=STYLE + _STYLE,
+        css=STYLE + marked_text.STYLE,
     )
     print(f"The demo is at {address} until you press Ctrl+C.", flush=True)
     page.block_thread()
@@ -86,6 +84,7 @@ def _page(load: Callable[[str], Any]) -> gr.Blocks:
                 answer = gr.HTML(elem_id="answer")
         with gr.Tab("Find counterfactuals") as second:
             source = gr.Textbox(_TEXTS[0], label="Text", lines=5)
+            document = gr.File(label="Or upload a file in its place: text, or HTML such as a filing", height=140)
             find = gr.Button("Find", variant="primary")
             found = gr.HTML(elem_id="found")
             gr.Examples(list(_TEXTS), source)
@@ -96,7 +95,9 @@ def _page(load: Callable[[str], Any]) -> gr.Blocks:
             answer,
             api_name="ask",
         )
-        gr.on([find.click, second.select], _shown(lambda t: _found(load(DETECTION), t)), source, found, api_name="find")
+        show_found = _shown(lambda *fields: _found(load(DETECTION), *fields))
+        gr.on([find.click, second.select], show_found, [source, document], found, api_name="find_in_file")
+        source.submit(show_found, source, found, api_name="find")
     return page
 
 
@@ -120,20 +121,14 @@ def _answer(qa: Any, question: str, pasted: str, upload: str | None, paragraphs:
     return picture(result, result.question, result.document)
 
 
-def _found(detector: Any, source: str) -> str:
-    if len(source or "") > _MOST_CHARACTERS:
-        raise ValueError(f"The text is past the demo's limit of {_MOST_CHARACTERS:,} characters; use hf-l2i detect.")
-    results, pieces = detector(source or ""), []
-    for result in results:
-        located = {name: result[name] for name in ("antecedent", "consequent") if result[name]}
-        spans = {
-            name: (span["start"] - result["start"], span["end"] - result["start"]) for name, span in located.items()
-        }
-        for content, names in span_pieces(result["text"], spans):
-            pieces.append(
-                f'<span class="{names[0]}" title="{names[0]}">{text(content)}</span>' if names else text(content)
-            )
-        pieces.append(" ")
-    count = f"Counterfactual sentences: {sum(result['counterfactual'] for result in results)} of {len(results)}."
-    legend = '<span class="antecedent">antecedent</span> <span class="consequent">consequent</span>'
-    return f'<div class="l2i"><p>{"".join(pieces)}</p><p>{count} {legend}</p></div>'
+def _found(detector: Any, pasted: str, upload: str | None = None) -> str:
+    source, limit = Source(pasted or ""), _MOST_CHARACTERS
+    if upload:
+        path, limit = Path(upload), _MOST_IN_A_FILE
+        try:
+            source = read_page(path) if is_page(path) else Source(read_text(path))
+        except ValueError as error:  # The user knows the file by its name, not by the server's copy.
+            raise ValueError(str(error).replace(upload, path.name)) from error
+    if len(source.text) > limit:
+        raise ValueError(f"The text is past the demo's limit of {limit:,} characters; use hf-l2i detect.")
+    return marked_text.marked_text(source.text, list(source.detect(detector)))

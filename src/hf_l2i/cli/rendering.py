@@ -18,18 +18,27 @@ def render_result(result: Mapping[str, Any]) -> str:
 
 def render_sentence(result: Mapping[str, Any], colour: bool) -> str:
     """One line: the verdict, the score, and the sentence with its [antecedent] and {consequent}."""
-    spans = {
-        name: (result[name]["start"] - result["start"], result[name]["end"] - result["start"])
-        for name in _SPAN_STYLES
-        if result[name]
-    }
     pieces = []
-    for text, names in span_pieces(result["text"], spans):
+    for text, names in sentence_pieces(result):
         for name in names:
             opening, closing, code = _SPAN_STYLES[name]
             text = f"\x1b[{code}m{opening}{text}{closing}\x1b[0m" if colour else f"{opening}{text}{closing}"
         pieces.append(text)
     return f"{'yes' if result['counterfactual'] else 'no':<5}{result['score']:.2f}  {''.join(pieces)}".rstrip()
+
+
+def section_of(result: Mapping[str, Any]) -> str:
+    """The headings above a sentence of a page, as in "Item 7A. Market Risk > Interest Rates"."""
+    return " > ".join(dict.fromkeys(filter(None, (result.get("item"), result.get("heading")))))
+
+
+def sentence_pieces(result: Mapping[str, Any]) -> list[tuple[str, list[str]]]:
+    spans = {
+        name: (result[name]["start"] - result["start"], result[name]["end"] - result["start"])
+        for name in _SPAN_STYLES
+        if result[name]
+    }
+    return span_pieces(result["text"], spans)
 
 
 def span_pieces(text: str, spans: Mapping[str, tuple[int, int]]) -> list[tuple[str, list[str]]]:
