@@ -129,7 +129,7 @@ def _between_balances(rows: tuple[Row, ...], style: Style) -> dict[int, Period]:
         if "day" in parts and not parts.get("months") and _BALANCE.search(rows[position].label)
         if (end := period_from(parts).end)
     ]
-    movements = {}
+    movements: dict[int, Period] = {}
     for (top, opening), (bottom, closing) in pairwise(balances):
         if 0 < (closing - opening).days <= _LONGEST_YEAR:
             span = Period.between(opening + timedelta(days=1), closing)
