@@ -9,6 +9,7 @@ from .answering.calculating import calculate
 from .answering.results import Result, result
 from .calculator.stated_changes import read_changes
 from .document.inputs import check_question
+from .document.question_numbers import read_question
 from .document.reports import AnyDocument, Report
 from .document.sources import Source, read_source
 from .inference import BATCH_SIZE, Query, predict
@@ -75,7 +76,7 @@ class HypotheticalQAPipeline(PortablePipeline):
             if key not in sources:
                 sources[key] = read_source(request["table"], request.get("text"), request.get("decimal"))
             source = sources[key]
-            question, readings = source.notation.rewrite(question)
+            question, readings = read_question(question, source)
             changes = None if request.get("changes") is None else read_changes(request["changes"], source)
             queries.append(self._query(source.document, question, changes, recompute))
             warnings.append((*source.warnings, *readings))

@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import cast
 
-from hf_l2i.dataset_scripts import text_encodings
+from hf_l2i.dataset_scripts.text_encodings import Decoder
 
 MAX_BYTES = 50_000_000
 _FIRST_BYTES = 8192
@@ -19,7 +19,7 @@ class TextStream:
 
     def __init__(self, file: io.BufferedIOBase, name: str) -> None:
         self._file, self._name = file, name
-        self._decoder = text_encodings.Decoder(b"", name)
+        self._decoder = Decoder(b"", name)
         self._only_ascii, self._ended = True, False
         first = self._read_block(_FIRST_BYTES)
         _refuse_pdf(first, name)
@@ -43,7 +43,7 @@ class TextStream:
         if self._only_ascii and not block.isascii():
             # A block of UTF-16 can end inside any character, but its mark is enough.
             sample = block[:2] if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else block
-            self._decoder, self._only_ascii = text_encodings.Decoder(sample, self._name), False
+            self._decoder, self._only_ascii = Decoder(sample, self._name), False
         self._ended = not block
         return self._decoder.decode(block, final=self._ended)
 
@@ -74,7 +74,7 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(content: bytes, name: str) -> str:
     _refuse_pdf(content, name)
-    return text_encodings.decode(content, name)
+    return Decoder(content, name).decode(content, final=True)
 
 
 def read_text(path: Path) -> str:

@@ -64,7 +64,7 @@ def _record(row: Mapping[str, Any]) -> dict[str, Any]:
         )
     if record["scale"] not in _SCALES:
         raise ValueError(f"The scale must be empty or one of {', '.join(_SCALES[1:])}.")
-    record |= {"question": question, "table": table.texts(), "paragraphs": paragraphs, "published": False}
+    record |= {"question": question, "table": table, "paragraphs": paragraphs, "published": False}
     return record | _answer(row["answer"], record["answer_type"], record["derivation"])
 
 
