@@ -176,3 +176,11 @@ def test_an_unknown_label_lists_the_nearest_in_any_table(run, path):
 def test_one_chosen_table_keeps_its_plain_ids(run, path):
     result = json.loads(run("calc", path, "[Revenue, 2024]", "--table", 1, "--json")[1])
     assert (result["answer"], result["evidence"][0]["id"], result["tables"]) == (5318, "r2c1", [])
+
+
+def test_a_table_without_a_unit_takes_that_of_the_tables_which_share_its_figures(tmp_path):
+    bare = table("Outlook", "|2024|2023\nCost of sales|4,634|4,381\nFreight|212|198").replace("(in millions)", "")
+    (tmp_path / "report.html").write_text(PAGE + bare)
+    result = hf_l2i.calculate(hf_l2i.read_document(tmp_path / "report.html"), "[Freight, 2024]")
+    assert (result["answer"], result["scale"]) == (212, "million")
+    assert "states no unit" in result["warnings"][0]

@@ -259,3 +259,11 @@ def test_a_total_under_any_name_is_left_out_of_comparisons(turned):
     group = call(SketchOp.ROW if turned else SketchOp.COLUMN, document.cells[0])
     assert run_sketch(Sketch(call(Op.LARGEST, group)), document).answer == ("May",)
     assert run_sketch(Sketch(call(Op.SUM, group)), document).answer == 1417
+
+
+def test_a_years_total_adds_only_that_years_segments():
+    text = """|East 2024|East 2023|West 2024|West 2023|Total 2024|Total 2023
+Sales|4,127|3,861|513|247|4,640|4,108
+Costs|2,719|2,533|388|191|3,107|2,724"""
+    assert after(text, ("Sales@East 2024", 4227)) == {"Sales@Total 2024": 4740}
+    assert after(text, ("Sales@Total 2024", 5000)) == {}

@@ -1,6 +1,8 @@
 """A file as the document that questions and programs are run on."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,6 +38,19 @@ def read_document(
     return parse_document(read_bytes(Path(path)), name_of(Path(path)), sheet, table, text, decimal)
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Reading makes many objects that all stay, and the garbage collector would spend a fifth of the time on them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def parse_document(
     content: bytes,
     name: str,

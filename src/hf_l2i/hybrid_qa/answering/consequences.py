@@ -54,6 +54,8 @@ def _in_table(outcome: Outcome, document: Document, recompute: bool, formulas: C
     warnings, flow = [], flow_of(document)
     if not recompute and (stale := [f for f in flow.downstream(changed) if f in read and f not in settled]):
         warnings.append(f"The answer uses {_names(stale)} as reported, since totals were not recomputed.")
+    if scaled := [f for f in read & settled if any(r.form == "proportion" for r in flow.relations.get(f, ()))]:
+        warnings.append(f"The table shows no share count, so {_names(scaled)} was moved in proportion to the earnings.")
     unknown = [fact for fact in _without_formula(changed, read, settled, document) if fact.address not in formulas]
     if used := [fact for fact in unknown if fact in read]:
         warnings.append(

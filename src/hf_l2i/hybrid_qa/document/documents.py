@@ -26,20 +26,25 @@ class Document:
 
     Args:
         in_report: Whether it is one of a `Report`'s tables, whose facts have its number in their ids.
+        default_scale: Applies where neither the table nor its paragraphs state one.
 
     Attributes:
         derived: What later stages have worked out from it; see `per_document`.
     """
 
     def __init__(
-        self, grid: RawTable | Sequence[Sequence[str]], paragraphs: Sequence[str] = (), in_report: bool = False
+        self,
+        grid: RawTable | Sequence[Sequence[str]],
+        paragraphs: Sequence[str] = (),
+        in_report: bool = False,
+        default_scale: str = "",
     ) -> None:
         raw = grid if isinstance(grid, RawTable) else RawTable([list(map(text_cell, row)) for row in grid])
         self.grid: Sequence[Sequence[str]] = grid.texts() if isinstance(grid, RawTable) else grid
         self.number, self.title, self.paragraphs = raw.number, raw.title, tuple(paragraphs)
         table = read_structure(raw.rows)
         notes = (note for paragraph in paragraphs for note in _UNIT_NOTE.findall(paragraph))
-        scale = next(filter(None, map(stated_scale, notes)), "")
+        scale = next(filter(None, map(stated_scale, notes)), default_scale)
         cells = table_facts(table, scale, self.number if in_report else 0, self.title)
         self._hold(table, tuple(cells), read_sentences(paragraphs))
 

@@ -13,6 +13,7 @@ from .listing import MOST_LISTED
 from .notation import Notation
 from .reports import AnyDocument, Report
 from .tidying import tidy_table
+from .unstated_scales import unstated_scales
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ def read_report(
     unread: Sequence[str] = (),
 ) -> Source:
     """All of a file's tables. One that cannot be read is left out with a warning, which `unread` has for others."""
-    given, parts, doubts, errors = check_paragraphs(text), [], {}, list(unread)
+    given, errors = check_paragraphs(text), list(unread)
+    tidied, parts, doubts = {}, {}, {}
     notations: Counter[Notation] = Counter()
     for table in tables:
         try:
@@ -61,14 +63,17 @@ def read_report(
             errors.append(f"Table {table.number} was left out. {error}")
             continue
         if (part := Document(checked.table, in_report=True)).cells:
-            parts.append(part)
+            tidied[part.number], parts[part.number] = checked.table, part
             doubts[part.number] = [*checked.warnings, *reading_doubts(checked.table, part)]
             notations[checked.notation] += 1
     if not parts:
         raise ValueError(errors[0] if errors else "The file has no table with numbers.")
+    for number, scale in unstated_scales(list(parts.values())).items():
+        parts[number] = Document(tidied[number], in_report=True, default_scale=scale)
+        doubts[number].append(f"It states no unit, so its amounts were taken to be in {scale}s, as in other tables.")
     notation = notations.most_common(1)[0][0]
     rewritten = list(map(notation.rewrite, given))
-    report = Report(parts, lambda: [*(paragraph for paragraph, _ in rewritten), *read_prose()], doubts)
+    report = Report(list(parts.values()), lambda: [*(paragraph for paragraph, _ in rewritten), *read_prose()], doubts)
     return Source(report, notation, (*errors[:MOST_LISTED], *[w for _, own in rewritten for w in own][:MOST_LISTED]))
 
 

@@ -13,7 +13,7 @@ from .totals import find_totals
 
 
 class Flow:
-    """A cell has at most two relations: one down its column and one along its row."""
+    """A cell may have several relations, such as one down its column and one along its row."""
 
     def __init__(self, cells: Sequence[Fact]) -> None:
         self.relations: dict[Fact, list[Relation]] = {}

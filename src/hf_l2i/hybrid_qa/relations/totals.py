@@ -29,11 +29,21 @@ def find_totals(lines: Sequence[Line]) -> dict[Line, list[Relation]]:
     for line in lines:
         kinds[line.is_percent, line.is_percent or line.is_per_unit].append(line)
     for alike in kinds.values():
-        found |= _scan(alike, heading=False)
+        found |= _totals_by_year(alike)
+        found = _scan(alike, heading=False, settled=frozenset(found)) | found
         taken = {part for sums in found.values() for relation in sums for part in relation.operands}
         rest = [line for line in reversed(alike) if taken.isdisjoint(line.cells.values())]
         found = _scan(rest, heading=True, settled=frozenset(found)) | found
     return found
+
+
+def _totals_by_year(lines: Sequence[Line]) -> dict[Line, list[Relation]]:
+    """Where each segment has a column for each year, a year's total adds only that year's columns."""
+    years = [next(iter(line.cells.values())).period for line in lines if line.across]
+    if None in years or len(list(itertools.groupby(years))) == len(set(years)):
+        return {}
+    groups = ([line for line, own in zip(lines, years, strict=True) if own == year] for year in dict.fromkeys(years))
+    return {line: sums for group in groups for line, sums in _scan(group, heading=False).items() if line.is_total}
 
 
 def _scan(lines: Sequence[Line], heading: bool, settled: frozenset[Line] = frozenset()) -> dict[Line, list[Relation]]:
