@@ -4,7 +4,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hf_l2i.hybrid_qa.language.expressions import Number, Op, Quotation, Reference, call, constant
+from hf_l2i.hybrid_qa.language.expressions import (
+    COMPARISONS,
+    CONDITIONS,
+    Number,
+    Op,
+    Quotation,
+    Reference,
+    call,
+    constant,
+    is_call,
+)
 from hf_l2i.hybrid_qa.language.parsing import MAX_LENGTH, MAX_NESTING, explain, parse_program
 from hf_l2i.hybrid_qa.language.printing import print_program
 from hf_l2i.hybrid_qa.language.programs import Change, Program, ProgramError, Unit
@@ -22,22 +32,44 @@ def numbers(draw):
     return Number(value, scale, currency, scale == "percent" and draw(st.booleans()), value > 0 and draw(st.booleans()))
 
 
-def calls(inner):
-    def of(op, fewest, most):
-        return st.lists(inner, min_size=fewest, max_size=most or 3).map(lambda arguments: call(op, *arguments))
+# Each operation with its fewest and most arguments. "sum" of one argument is SUM, and of several TOTAL.
+ARITIES = [
+    *((f.op, 2 if f.op == Op.TOTAL else f.fewest, f.most or 3) for f in FUNCTIONS.values()),
+    *((op, 2, 2) for op in (Op.DIFFERENCE, Op.TIMES, Op.RATIO, Op.POWER, Op.WHERE, *COMPARISONS)),
+    *((op, 2, 3) for op in (Op.AND, Op.OR)),
+    (Op.SUM, 1, 3),
+    (Op.NEGATE, 1, 1),
+]
 
-    operators = [of(op, 2, 2) for op in (Op.DIFFERENCE, Op.TIMES, Op.RATIO)]
-    return st.one_of(of(Op.NEGATE, 1, 1), *operators, *(of(f.op, f.fewest, f.most) for f in FUNCTIONS.values()))
+
+def as_condition(node):
+    return node if is_call(node, *CONDITIONS) else call(Op.EQUAL, A, node)
+
+
+def built(arity, arguments):
+    op, fewest, most = arity
+    arguments = (arguments * fewest)[: max(fewest, min(most, len(arguments)))]
+    if op == Op.WHERE:
+        return call(op, arguments[0], as_condition(arguments[1]))
+    return call(op, *(map(as_condition, arguments) if op in (Op.AND, Op.OR) else arguments))
+
+
+def calls(inner):
+    return st.builds(built, st.sampled_from(ARITIES), st.lists(inner, min_size=1, max_size=3))
 
 
 QUOTATIONS = st.builds(Quotation, LABELS, st.sampled_from(["", "r2c0", "t3r2c0:4", "p1:57", "p0"]))
 EXPRESSIONS = st.recursive(numbers() | st.builds(Reference, LABELS) | QUOTATIONS, calls, max_leaves=8)
-CHANGES = st.builds(Change, EXPRESSIONS, st.sampled_from(list(ASSIGNMENTS.values())), EXPRESSIONS) | st.builds(
-    Change, EXPRESSIONS, st.just(Op.HOLD)
+NAMES = st.builds(Reference, LABELS | st.sampled_from(["2025", "Q1 2026", "Aug", "And", "FY2026E"]))
+CHANGES = st.one_of(
+    st.builds(Change, EXPRESSIONS, st.sampled_from(list(ASSIGNMENTS.values())), EXPRESSIONS),
+    st.builds(Change, EXPRESSIONS, st.sampled_from([Op.HOLD, Op.EXCLUDE])),
+    st.builds(Change, NAMES, st.just(Op.PROJECT)),
+    st.builds(Change, NAMES, st.just(Op.INSERT), NAMES),
 )
 PROGRAMS = st.builds(
     Program,
-    EXPRESSIONS,
+    EXPRESSIONS | st.builds(call, st.just(Op.SOLVE), EXPRESSIONS, EXPRESSIONS, EXPRESSIONS),
     st.none() | st.builds(Unit, SCALES, st.booleans()),
     st.lists(CHANGES, max_size=3).map(tuple),
     st.booleans(),
@@ -73,6 +105,13 @@ PIECES = [
     " in ",
     "sum",
     "?",
+    "^",
+    ">",
+    " where ",
+    " and ",
+    "solve ",
+    " for ",
+    "project ",
 ]
 
 
@@ -91,12 +130,15 @@ def test_any_text_is_read_or_gets_a_sentence(text):
     ("typed", "printed"),
     [
         ("[a]+[b]*2", "[a] + [b] * 2"),
-        ("SUM([a], [b]) AS percent", "[a] + [b] in %"),
+        ("SUM([a], [b]) AS percent", "sum([a], [b]) in %"),
         ("avg([a]) if [a]=1.2M and [b] -= 50bps;", "average([a]) if [a] = 1.2 million; [b] -= 0.5 points"),
         ("[a] − [b] × 2 ÷ 3", "[a] - [b] * 2 / 3"),
         ("[a] if [b] = $-1,200k", "[a] if [b] = -$1,200 thousand"),
         ("[a]\n  if [b] += 2 percentage points", "[a] if [b] += 2 points"),
         ("[Cost [1], 2024] -5", "[Cost [1], 2024] - 5"),
+        ("sum([a] where [b] == 'x' and [c] <> 2)", 'sum([a] where [b] = "x" and [c] != 2)'),
+        ("[a] if project FY2026E and remove [b]", "[a] if project [FY2026E]; exclude [b]"),
+        ("[a] * (1 + 5%) ** 3", "[a] * (1 + 5%) ^ 3"),
         ("“rent”", '"rent"'),
     ],
 )
@@ -115,7 +157,13 @@ def test_operators_bind_as_in_arithmetic():
         ("[a] + ", "At the end", "expected a number, or a cell"),
         ("[a] + [b", "character 7", "never closed"),
         ("([a] + 1", "character 1", "never closed"),
-        ("[a] ^ 2", "character 5", "no meaning here"),
+        ("[a] & 2", "character 5", "no meaning here"),
+        ("-2 ^ 2", "character 4", "add parentheses"),
+        ("[a] = 5", "character 1", "write =="),
+        ("solve [a] = 5", "character 11", 'expected "for"'),
+        ("sum([a] where [b])", "character 18", "expected a comparison"),
+        ("sum([a] where [b] = Paid)", "character 21", 'a text in "quotes"'),
+        ("[a] if add [b] = 5", "character 16", "one like it"),
         ("Revenue - [a]", "character 1", "in square brackets"),
         ("avrage([a])", "character 1", "the nearest is average"),
         ("growth([a])", "character 1", "takes 2 arguments"),
@@ -124,7 +172,7 @@ def test_operators_bind_as_in_arithmetic():
         ("[a] if [b] = (75)", "character 15", "give its sign"),
         ("[a] if [b] = 5 in %", "character 16", 'goes before "if"'),
         ("[a] in miles", "character 8", "expected a unit"),
-        ("__import__('os')", "character 12", "no meaning here"),
+        ("__import__('os')", "character 1", "no such function"),
     ],
 )
 def test_a_mistake_is_pointed_at(text, place, message):

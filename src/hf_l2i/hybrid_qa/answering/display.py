@@ -21,14 +21,14 @@ def printable(text: str) -> str:
 
 def working(result: Mapping[str, Any], changes: bool = True) -> list[tuple[str, str]]:
     """Each line's name and its text. Without `changes`, the cells are left to a picture of the table."""
-    lines = [("Answer", "none" if result["answer"] is None else _answer(result["answer"], result["scale"]))]
+    lines = [("Answer", "none" if result["answer"] is None else answer_text(result["answer"], result["scale"]))]
     if result["program"]:
         lines.append(("Read as", result["program"]))
     if result["answer"] is None:
         return lines
     lines += [("Table", f"{table['number']}: {table['title']}".rstrip(": ")) for table in result["tables"]]
     if result["changes"] and result["baseline"] is not None:
-        lines.append(("Without", f"{_answer(result['baseline'], result['scale'])} (as reported)"))
+        lines.append(("Without", f"{answer_text(result['baseline'], result['scale'])} (as reported)"))
     if changes:
         lines += _changes(result) + ([] if result["formula"] else _compared(result))
     steps = _steps(result)
@@ -96,7 +96,7 @@ def _compared(result: Mapping[str, Any]) -> list[tuple[str, str]]:
     return lines + _more("Used", len(used) - _EVIDENCE_SHOWN)
 
 
-def _answer(answer: float | list[str], scale: str) -> str:
+def answer_text(answer: float | list[str], scale: str) -> str:
     if isinstance(answer, list):
         return "; ".join(answer) + (f" ({scale})" if scale else "") if answer else "none of them"
     return number(answer) + {"": "", "percent": "%"}.get(scale, f" {scale}")

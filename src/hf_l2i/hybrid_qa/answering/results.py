@@ -6,15 +6,17 @@ from typing import Any
 
 from ..calculator.arithmetic import formula, named_formula
 from ..calculator.executor import Outcome, baseline_of
+from ..calculator.extending import extended
 from ..calculator.naming import program_text, shown_name
 from ..calculator.world import AppliedChange
 from ..document.facts import Fact
 from ..document.reports import AnyDocument, Report
-from ..language.expressions import Span
+from ..language.expressions import Call, Op, Span, is_call, walk
 from ..language.programs import Program
 from .cautions import cautions, objection_to
 from .consequences import consequence_warnings, tables_used
 from .gaps import gaps_in_groups
+from .held_tax import tax_warnings
 from .picture import STYLE, picture
 from .ranking import Prediction
 
@@ -56,8 +58,11 @@ def answered(
     program: Program, outcome: Outcome, document: AnyDocument, score: float, warnings: Sequence[str]
 ) -> dict[str, Any]:
     """What a program gave, whoever wrote it."""
-    baseline = baseline_of(program, document) if program.changes else outcome
-    consequences = consequence_warnings(outcome, baseline, document, program.recompute)
+    document = extended(document, program.changes)
+    is_solved = is_call(program.answer, Op.SOLVE)
+    baseline = baseline_of(program, document) if program.changes or is_solved else outcome
+    consequences = consequence_warnings(outcome, None if is_solved else baseline, document, program.recompute)
+    consequences += [*tax_warnings(program, outcome, document), *_gaps(program, document)]
     tables, doubts = [], []
     if isinstance(document, Report):
         tables = tables_used(outcome, document)
@@ -71,10 +76,17 @@ def answered(
         "named_formula": outcome.named_formula,
         "changes": [_change(change, document) for change in outcome.changes],
         "evidence": [_evidence(item, document) for item in outcome.evidence],
-        "warnings": [*warnings, *doubts, *outcome.warnings, *consequences, *gaps_in_groups(program, document)],
+        "warnings": [*warnings, *doubts, *outcome.warnings, *consequences],
         "program": program_text(program, document),
         "tables": [{"number": part.number, "title": part.title} for part in tables],
     }
+
+
+def _gaps(program: Program, document: AnyDocument) -> list[str]:
+    """Only a group of plain cells is a row or a column, which can have gaps."""
+    groups = [node for node in walk(program.answer) if isinstance(node, Call) and node.op == Op.CELLS]
+    lines = [group for group in dict.fromkeys(groups) if all(isinstance(part, Fact) for part in group.arguments)]
+    return gaps_in_groups(Program(Call(Op.SPANS, tuple(lines))), document)
 
 
 def _answer(outcome: Outcome) -> float | list[str]:

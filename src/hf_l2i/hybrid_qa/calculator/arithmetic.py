@@ -1,13 +1,14 @@
 """The one evaluator. A working is plain arithmetic, so its value and its two written forms cannot disagree."""
 
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from operator import attrgetter
 
 from ..document.facts import Fact
 from ..document.quantities import plain
 from ..language.expressions import Call, Node, Number, Op, Operand, Reference, call, constant, map_leaves
 from ..language.printing import print_expression
+from ..language.programs import ProgramError
 
 ONE, HUNDRED = constant(1), constant(100)
 
@@ -30,6 +31,13 @@ def evaluate(node: Node, value_of: Callable[[Fact], Decimal] = attrgetter("value
             if not right:
                 raise ZeroDivisionError(formula(node))
             return left / right
+        case Op.POWER, [base, exponent]:
+            if not base and exponent <= 0:
+                raise ZeroDivisionError(formula(node))
+            try:
+                return base**exponent
+            except InvalidOperation:
+                raise ProgramError("a negative number has no such power") from None
         case Op.NEGATE, [value]:
             return -value
     raise TypeError(f"{node.op} is not plain arithmetic.")
@@ -60,7 +68,7 @@ def in_numbers(node: Node) -> Node:
 
 
 def formula(working: Node) -> str:
-    """Numbers and the four operators, which any calculator can check."""
+    """Numbers, the four operators and powers, which any calculator can check."""
     return print_expression(in_numbers(working), grouped=False)
 
 

@@ -88,3 +88,9 @@ def exactly(value: Decimal, target: Fact, document: AnyDocument) -> Number:
 def _distance(size: Decimal, typical: Decimal) -> float:
     """Orders of magnitude between two sizes."""
     return math.fabs((size / typical).log10())
+
+
+def spell_units(*cells: Amount) -> bool:
+    """Whether any of the cells carries its own scale, as "$1.2m" does."""
+    quantities = (cell.row.cells[cell.column or 0].quantity for cell in cells if isinstance(cell, Fact) and cell.row)
+    return any(quantity and quantity.scale not in ("", "percent") for quantity in quantities)

@@ -4,8 +4,10 @@ from collections.abc import Container
 from enum import IntEnum, auto
 
 from ..document.facts import Fact
-from ..language.expressions import Call, Node, Number, Op
+from ..language.expressions import SELECTIONS, Call, Node, Number, Op
 from .arithmetic import HUNDRED
+
+_GROWTHS = (Op.CHANGE_RATIO, Op.CAGR)
 
 
 class Dimension(IntEnum):
@@ -24,11 +26,13 @@ def dimension(node: Node) -> Dimension:
         return Dimension.CONSTANT
     if not isinstance(node, Call):
         return Dimension.RATE if isinstance(node, Fact | Number) and node.scale == "percent" else Dimension.AMOUNT
-    if node.op == Op.CHANGE_RATIO:
+    if node.op in _GROWTHS:
         return Dimension.FRACTION
     if node.op == Op.COUNT:
         return Dimension.AMOUNT
-    parts = [dimension(argument) for argument in node.arguments]
+    parts = [dimension(argument) for argument in _operands(node)]
+    if node.op == Op.POWER:
+        return Dimension.CONSTANT if parts[0] == Dimension.CONSTANT else Dimension.FRACTION
     if node.op == Op.RATIO:
         numerator, denominator = parts
         if numerator == Dimension.RATE and node.arguments[1] == HUNDRED:
@@ -49,7 +53,7 @@ def is_growth(node: Node) -> bool:
     """Whether a fraction is one that people give as a percentage: a growth, or a sum, an average or a part of one."""
     if not isinstance(node, Call) or dimension(node) != Dimension.FRACTION:
         return False
-    return node.op == Op.CHANGE_RATIO or is_growth(node.arguments[0])
+    return node.op in _GROWTHS or is_growth(_operands(node)[0])
 
 
 def unit_power(node: Node, converted: Container[Node] = ()) -> int:
@@ -59,7 +63,14 @@ def unit_power(node: Node, converted: Container[Node] = ()) -> int:
     """
     if isinstance(node, Fact | Number):
         return int(node.scale not in ("", "percent") or node in converted)
-    if not isinstance(node, Call) or node.op in (Op.CHANGE_RATIO, Op.COUNT):
+    if not isinstance(node, Call) or node.op in (*_GROWTHS, Op.COUNT, Op.POWER):
         return 0
-    powers = [unit_power(argument, converted) for argument in node.arguments]
+    powers = [unit_power(argument, converted) for argument in _operands(node)]
     return powers[0] - powers[1] if node.op == Op.RATIO else sum(powers) if node.op == Op.TIMES else max(powers)
+
+
+def _operands(node: Call) -> tuple[Node, ...]:
+    """Without what only steers a selection."""
+    if node.op not in SELECTIONS:
+        return node.arguments
+    return node.arguments[:1] if node.op == Op.WHERE else node.arguments[1:]

@@ -1,46 +1,33 @@
 """Runs a program whose references are bound to facts, in `Decimal`."""
 
-from dataclasses import dataclass, replace
-from decimal import Decimal, Overflow
-from functools import cached_property
+from dataclasses import replace
+from decimal import Overflow
 
 from ..document.facts import Fact
 from ..document.quantities import MULTIPLIERS
 from ..document.reports import AnyDocument
-from ..language.expressions import Node, Number, Op, Span, call, facts_in, is_call
+from ..language.expressions import ADDITIONS, Call, Node, Number, Op, Span, call, facts_in, is_call
 from ..language.programs import Program, ProgramError
-from .arithmetic import HUNDRED, converted, formula, in_numbers, named_formula
+from .arithmetic import HUNDRED, converted, in_numbers
+from .comparing import TEXTUAL, texts
 from .conversions import leading_amount
 from .dimensions import Dimension, dimension, is_growth, unit_power
-from .expanding import TEXTUAL, Expander
+from .expanding import Expander
+from .extending import extended
 from .imagining import imagine
+from .outcomes import Outcome
 from .rounding import rounded
-from .world import AppliedChange, World, checked_value
+from .solving import solve, unknown_of
+from .world import World, checked_value
 
-
-@dataclass(frozen=True)
-class Outcome:
-    """What a program gave: a rounded number with its working, or strings."""
-
-    answer: Decimal | tuple[str, ...]
-    scale: str
-    changes: tuple[AppliedChange, ...]
-    evidence: tuple[Fact | Span, ...]
-    warnings: tuple[str, ...]
-    unrounded: Decimal | None = None
-    working: Node | None = None
-
-    @cached_property
-    def formula(self) -> str | None:
-        return formula(self.working) if self.working else None
-
-    @cached_property
-    def named_formula(self) -> str | None:
-        return named_formula(self.working) if self.working else None
+__all__ = ["Outcome", "baseline_of", "execute"]
 
 
 def execute(program: Program, document: AnyDocument) -> Outcome:
     """Apply the changes, recompute what follows, then answer. Raises `ZeroDivisionError` or `ProgramError`."""
+    document = extended(document, program.changes)
+    if is_call(program.answer, Op.SOLVE):
+        return solve(program, lambda trial: execute(trial, document))
     world = World(document)
     try:
         imagine(world, program)
@@ -55,9 +42,9 @@ def _texts(program: Program, world: World) -> Outcome:
     if program.unit and program.unit.converts:
         raise ProgramError("the answer is text, so it cannot be put in a unit")
     expander = Expander(world, None)
-    texts = tuple(expander.texts(program.answer))
+    answer = tuple(texts(program.answer, expander))
     scale = program.unit.scale if program.unit else ""
-    return Outcome(texts, scale, world.changes, _evidence(expander), tuple(world.warnings))
+    return Outcome(answer, scale, world.changes, _evidence(expander), tuple(world.warnings))
 
 
 def _number(program: Program, world: World) -> Outcome:
@@ -109,8 +96,11 @@ def _evidence(expander: Expander) -> tuple[Fact | Span, ...]:
 
 
 def baseline_of(program: Program, document: AnyDocument) -> Outcome | None:
-    """The answer without the changes; None if that divides by zero."""
+    """The answer without the changes, which for `solve` is the reported value; None if there is no such answer."""
+    answer = program.answer
+    answer = unknown_of(answer) if isinstance(answer, Call) and answer.op == Op.SOLVE else answer
+    additions = tuple(change for change in program.changes if change.op in ADDITIONS)
     try:
-        return execute(replace(program, changes=()), document)
-    except ZeroDivisionError:
+        return execute(replace(program, answer=answer, changes=additions), document)
+    except (ZeroDivisionError, ProgramError):
         return None

@@ -1,21 +1,41 @@
 """Expands an expression into its working: plain arithmetic, with every change of unit and factor of 100 written out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from ..document.facts import Fact
 from ..document.quantities import MULTIPLIERS
-from ..language.expressions import Call, Node, Number, Op, Operand, Span, call, constant, is_call
+from ..language.expressions import (
+    CONDITIONS,
+    SELECTIONS,
+    Call,
+    Node,
+    Number,
+    Op,
+    Operand,
+    Reference,
+    Span,
+    call,
+    constant,
+    is_call,
+    map_leaves,
+)
 from ..language.printing import print_expression
 from ..language.programs import ProgramError
 from .arithmetic import HUNDRED, ONE, converted, evaluate, total
-from .comparisons import distinct_labels
-from .conversions import Amount, is_cell, leading_amount, unit_factor
+from .comparing import TEXTUAL, texts
+from .compounding import compound_rate, power
+from .conversions import Amount, is_cell, leading_amount, spell_units, unit_factor
 from .dimensions import Dimension, dimension, is_percentage, unit_power
+from .groups import is_group, members_of, remaining
+from .naming import shown_name
+from .new_lines import is_unfilled
 from .rounding import rounded
+from .text_columns import has_text
 from .world import World
 
-TEXTUAL = (Op.LARGEST, Op.SMALLEST, Op.ABOVE, Op.BELOW, Op.SPANS)
+__all__ = ["TEXTUAL", "Expander", "members", "spell_units"]
 
 
 def members(node: Node) -> list[Node]:
@@ -81,37 +101,74 @@ class Expander:
             return self._as_written(node)
         return self.number(node)
 
-    def texts(self, node: Node) -> list[str]:
-        """The labels that a comparison gives, or the items of a list as the document writes them."""
-        if isinstance(node, Call) and node.op in (Op.SPANS, Op.CELLS):
-            return [text for argument in node.arguments for text in self.texts(argument)]
-        if isinstance(node, Call) and node.op in TEXTUAL:
-            return self._compare(node)
-        if not isinstance(node, Span | Fact | Number):
-            raise ProgramError("only cells, quotations and comparisons can be listed or counted", _offset(node))
-        if isinstance(node, Fact) and (text := self.world.text(node)) is not None:
-            return [text]
-        self.read[node] = None
-        if isinstance(node, Number):
-            return [print_expression(node)]
-        if isinstance(node, Span) or (node.value and not self.world.change_to(node)):
-            return [node.text]
-        return [f"{rounded(self.world.operand(node).value, [node.value]):,f}"]
+    def text_of(self, item: Span | Fact | Number) -> str:
+        """As the document writes it, unless it has changed."""
+        if isinstance(item, Fact) and (text := self.world.text(item)) is not None:
+            return text
+        self.read[item] = None
+        if isinstance(item, Number):
+            return print_expression(item)
+        if isinstance(item, Span) or (item.value and not self.world.change_to(item)):
+            return item.text
+        return f"{rounded(self.world.operand(item).value, [item.value]):,f}"
+
+    def name_of(self, node: Node) -> str:
+        def named(leaf: Node) -> Node:
+            return Reference(shown_name(leaf, self.world.document)) if isinstance(leaf, Fact) else leaf
+
+        return print_expression(map_leaves(node, named))
+
+    def values(self, parts: Sequence[Node]) -> list[Decimal]:
+        in_unit = replace(self, leader=leading_amount(call(Op.CELLS, *parts)))
+        return [evaluate(term) for term in in_unit._terms(parts)]
+
+    def against(self, parts: Sequence[Node], threshold: Node) -> tuple[list[Decimal], Decimal]:
+        first = parts[0]
+        while isinstance(first, Call) and is_call(first, Op.ABS, Op.REPORTED):
+            first = first.arguments[0]
+        if not isinstance(first, Fact):
+            *values, limit = self.values([*parts, threshold])
+            return values, limit
+        in_unit = replace(self, leader=first)
+        return [evaluate(in_unit.number(part)) for part in parts], evaluate(in_unit.premise(threshold, first))
+
+    def is_left_out(self, cell: Fact) -> bool:
+        is_excluded = cell in self.world.excluded and not self.as_reported
+        return is_excluded or (is_unfilled(cell) and (self.as_reported or not self.world.change_to(cell)))
+
+    def before_changes(self) -> "Expander":
+        return replace(self, as_reported=True)
+
+    def has_text(self, cell: Fact, column: str, text: str) -> bool:
+        return has_text(cell, column, text, self.world.document.part_of(cell))
 
     def _call(self, node: Call) -> Node:
         if node.op == Op.REPORTED:
-            return replace(self, as_reported=True).number(node.arguments[0])
+            return self.before_changes().number(node.arguments[0])
         if node.op == Op.COUNT:
-            return total([Operand(f"1 for {label}", ONE.value, ONE) for label in self.texts(node.arguments[0])])
-        if node.op in TEXTUAL:
-            raise ProgramError("this gives labels, not a number; min, max and count give numbers")
-        parts = [member for argument in node.arguments for member in members(argument)]
-        if len(parts) > len(node.arguments) and node.op not in (Op.SUM, Op.AVERAGE, Op.MAX, Op.MIN):
-            raise ProgramError("several cells stand where one number is needed; put them in sum, average, min or max")
+            if is_call(counted := node.arguments[0], *CONDITIONS) and not is_group(counted):
+                raise ProgramError("count needs a group, as in count([Sales, *] > 100)")
+            return total([Operand(f"1 for {label}", ONE.value, ONE) for label in texts(counted, self)])
+        if node.op in TEXTUAL and node.op not in SELECTIONS:
+            raise ProgramError("this gives labels or a yes, not a number; min, max and count give numbers")
+        if is_group(node):
+            if len(only := members_of(node, self)) != 1:
+                found = "several cells stand" if only else "no cells stand"
+                raise ProgramError(f"{found} where one number is needed; put them in sum, average, min or max")
+            return self.number(only[0].node)
+        parts = list(node.arguments)
+        if node.op == Op.SUM:
+            parts = [member.node for argument in parts for member in members_of(argument, self)]
+        elif node.op in (Op.AVERAGE, Op.MAX, Op.MIN) and not (parts := [own.node for own in remaining(parts, self)]):
+            raise ProgramError("no cells are left to take this of")
+        if node.op == Op.POWER:
+            return power(node, self.number)
         if node.op in (Op.TIMES, Op.RATIO):
             return self._product(node.op == Op.TIMES, *parts)
         if node.op == Op.ABS:
             return _magnitude(self.number(parts[0]))
+        if node.op == Op.CAGR:
+            return compound_rate(node, self._terms(parts[:2]), self.number)
         match node.op, self._terms(parts):
             case Op.SUM, terms:
                 return total(terms)
@@ -123,11 +180,9 @@ class Expander:
                 return call(node.op, *terms)
             case Op.CHANGE_RATIO, [new, old]:
                 return call(Op.RATIO, call(Op.DIFFERENCE, new, old), old)
-            case Op.CELLS, [only]:
-                return only
-        raise ProgramError("several cells stand where one number is needed; put them in sum, average, min or max")
+        raise ProgramError("this cannot stand inside an expression")
 
-    def _terms(self, parts: list[Node]) -> list[Node]:
+    def _terms(self, parts: Sequence[Node]) -> list[Node]:
         """Operands that are added or compared, all in one unit."""
         kinds = [dimension(part) for part in parts]
         # A bare number takes the unit of those beside it, which a count of staff does not share with sales.
@@ -159,24 +214,6 @@ class Expander:
             return call(Op.RATIO, numerator, call(Op.RATIO, self.factor(right), HUNDRED))
         return call(Op.RATIO, numerator, self.number(right))
 
-    def _compare(self, node: Call) -> list[str]:
-        has_threshold = node.op in (Op.ABOVE, Op.BELOW)
-        compared = {
-            _only_fact(part, node): part
-            for argument in (node.arguments[1:] if has_threshold else node.arguments)
-            for part in members(argument)
-        }
-        facts = list(compared)
-        in_unit = replace(self, leader=facts[0])
-        values = [evaluate(in_unit.number(part)) for part in compared.values()]
-        if has_threshold:
-            limit = evaluate(in_unit.premise(node.arguments[0], facts[0]))
-            chosen = [value > limit if node.op == Op.ABOVE else value < limit for value in values]
-        else:
-            best = max(values) if node.op == Op.LARGEST else min(values)
-            chosen = [value == best for value in values]
-        return [label for label, keep in zip(distinct_labels(facts), chosen, strict=True) if keep]
-
     def premise(self, node: Node, target: Fact, is_step: bool = False) -> Node:
         """A value that takes a fact's place, is added to it or is compared with it, in that fact's unit."""
         if dimension(node) != Dimension.FRACTION:
@@ -198,22 +235,3 @@ def _magnitude(working: Node) -> Node:
     if isinstance(working, Call) and working.op == Op.DIFFERENCE:
         return call(Op.DIFFERENCE, *reversed(working.arguments))
     return call(Op.NEGATE, working)
-
-
-def _only_fact(node: Node, comparison: Call) -> Fact:
-    while isinstance(node, Call) and is_call(node, Op.ABS, Op.REPORTED):
-        node = node.arguments[0]
-    if not isinstance(node, Fact):
-        hint = "; the threshold goes first" if comparison.op in (Op.ABOVE, Op.BELOW) else ""
-        raise ProgramError(f"only cells can be compared{hint}", comparison.offset)
-    return node
-
-
-def _offset(node: Node) -> int | None:
-    return node.offset if isinstance(node, Call) else None
-
-
-def spell_units(*cells: Amount) -> bool:
-    """Whether any of the cells carries its own scale, as "$1.2m" does."""
-    quantities = (cell.row.cells[cell.column or 0].quantity for cell in cells if isinstance(cell, Fact) and cell.row)
-    return any(quantity and quantity.scale not in ("", "percent") for quantity in quantities)

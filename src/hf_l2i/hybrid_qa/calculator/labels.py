@@ -1,40 +1,29 @@
 """Finds the cells of a table that a row's name and a column's name stand for. It never takes a near miss."""
 
-import difflib
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
 from ..document.documents import Document
 from ..document.facts import Fact
 from ..document.listing import MOST_LISTED
 from ..document.periods import Match, Period, fiscal_year_end, match_period, parse_period
-from ..document.quantities import stated_scale
 from ..document.reports import per_document
-from ..document.synonyms import without_asides
-from ..document.tables import Cell, Row
-from ..document.words import years
+from ..document.tables import Row
 from ..language.programs import ProgramError
 from ..relations.flow import flow_of
 from ..relations.peers import is_derived, is_total
+from .label_names import (
+    column_label,
+    column_names,
+    folded,
+    no_such,
+    other_names,
+    qualified_label,
+    section_names,
+)
 
 EVERY, RANGE = "*", ".."
-_FOOTNOTE = re.compile(r"\(\w{1,2}\)|\[\w{1,2}]|[*†‡]")
-_TOTAL, _NET = re.compile(r"^total\s+(?:of\s+)?", re.IGNORECASE), re.compile(r",\s*net\s*$", re.IGNORECASE)
-_SAME_CHARACTERS = str.maketrans("‘’“”‐‑–—−", "''\"\"-----", ":")
-
 _Place = tuple[Row, int]
-
-
-class NoSuchName(ProgramError):
-    """A name that the table lacks, as opposed to one that is ambiguous or whose cell is empty."""
-
-
-@lru_cache(maxsize=16384)
-def folded(name: str) -> str:
-    """Without letter case, spacing, colons and typographic marks, none of which a user need type."""
-    return "".join(name.casefold().translate(_SAME_CHARACTERS).split())
 
 
 class Labels:
@@ -49,7 +38,7 @@ class Labels:
         self._by_other_name: dict[str, list[Row]] = defaultdict(list)
         for row in document.table.rows:
             self._by_label[folded(row.label)].append(row)
-            for name in _other_names(row):
+            for name in other_names(row):
                 self._by_other_name[name].append(row)
 
     def has_row(self, name: str) -> bool:
@@ -63,7 +52,7 @@ class Labels:
 
     def matches(self, row_name: str, column_name: str | None) -> list[Fact]:
         """Every cell with these names. Without `column_name`, the whole row."""
-        rows = self._named_rows(row_name)
+        rows = self.named_rows(row_name)
         if column_name is None:
             places = [(row, column) for row in rows for column in self._columns if (row.index, column) in self._facts]
         else:
@@ -107,13 +96,13 @@ class Labels:
         is_difference = any(r.form == "sum" and not r.across and len(r.operands) > 1 for r in relations)
         return is_difference or is_total(cell, self._document)
 
-    def _named_rows(self, name: str) -> list[Row]:
+    def named_rows(self, name: str) -> list[Row]:
         if rows := self._by_label.get(folded(name)) or self._by_other_name.get(folded(name)):
             return rows
         raise no_such("row", name, self.row_names())
 
     def _only_row(self, name: str) -> Row:
-        if len(rows := self._named_rows(name)) > 1:
+        if len(rows := self.named_rows(name)) > 1:
             options = ", ".join(f'"{qualified_label(row)}"' for row in rows[: 2 * MOST_LISTED])
             raise ProgramError(f'"{name.strip()}" matches {len(rows)} rows: {options}')
         return rows[0]
@@ -122,13 +111,21 @@ class Labels:
         """By a column's whole label; or else by one of its headers; or else by its period, however that is written."""
         wanted, places = folded(name), [(row, column) for row in rows for column in self._columns]
         for rank in range(2):
-            if named := [(row, column) for row, column in places if wanted in _column_names(row.headers[column])[rank]]:
+            if named := [(row, column) for row, column in places if wanted in column_names(row.headers[column])[rank]]:
                 return named
         if period := parse_period(name):
             matches = [self._match(period, *place) for place in places]
             if (best := max(matches, default=Match.NONE)) != Match.NONE:
-                return [place for place, match in zip(places, matches, strict=True) if match == best]
+                dated = [place for place, match in zip(places, matches, strict=True) if match == best]
+                return self._without_shares(dated)
         raise no_such("column", name, (column_label(row.headers[column]) for row, column in places))
+
+    def _without_shares(self, places: list[_Place]) -> list[_Place]:
+        """A column such as "Percent of sales" has the period of the amounts beside it."""
+        cells = [self._facts.get((row.index, column)) for row, column in places]
+        amounts = {cell.column for cell in cells if cell and cell.scale != "percent"}
+        shares = {cell.column for cell in cells if cell and cell.scale == "percent"} - amounts
+        return [place for place in places if not amounts or place[1] not in shares]
 
     def _match(self, wanted: Period, row: Row, column: int) -> Match:
         """A cell with no number has the dates of its column. A part of a year never stands for the year."""
@@ -138,14 +135,19 @@ class Labels:
         cell = self._facts.get((row.index, column)) or next(alike, None)
         if cell is None or cell.dates is None or (_is_year(wanted) and 0 < cell.dates.months < 12):
             return Match.NONE
+        # Nor does one month or quarter stand for the year to date, or for the last twelve months.
+        if wanted.basis in ("YTD", "TTM") and wanted.basis != cell.dates.basis and cell.dates.months in (1, 3):
+            return Match.NONE
         return match_period(wanted, cell.dates, self._year_end)
 
     def _row_range(self, name: str) -> list[Row]:
         if RANGE in name:
-            first, last = sorted(self._only_row(end).index for end in name.split(RANGE, 1))
-            return [row for row in self._rows if first <= row.index <= last]
+            ends = [self._only_row(end).index if end.strip() else None for end in name.split(RANGE, 1)]
+            dates = {row.index: self._document.cells_in_row(row.index)[0].dates for row in self._rows}
+            kept = _between(ends, {row.index: dates.get(row.index) for row in self._document.table.rows})
+            return [row for row in self._rows if row.index in kept]
         section = folded(name).removesuffix(EVERY)
-        rows = [row for row in self._rows if not section or section in _section_names(row)]
+        rows = [row for row in self._rows if not section or section in section_names(row)]
         if not rows:
             sections = (cell.text for row in self._rows for cell in row.sections)
             raise no_such("section", name.strip().rstrip("*: "), sections)
@@ -154,11 +156,14 @@ class Labels:
     def _column_range(self, rows: Sequence[Row], name: str) -> list[_Place]:
         columns = self._columns
         if name.strip() != EVERY:
-            ends = [{column for _, column in self._named_places(rows, end)} for end in name.split(RANGE, 1)]
+            texts = name.split(RANGE, 1)
+            ends = [{column for _, column in self._named_places(rows, end)} if end.strip() else set() for end in texts]
             if any(len(end) > 1 for end in ends):
                 raise ProgramError(f'an end of the range "{name.strip()}" matches several columns')
-            first, last = sorted(map(min, ends))
-            columns = [column for column in columns if first <= column <= last]
+            cells = {fact.column: fact for row in rows for fact in self._document.cells_in_row(row.index)}
+            dates = {column: cells[column].dates if column in cells else None for column in columns}
+            kept = _between([min(end, default=None) for end in ends], dates)
+            columns = [column for column in columns if column in kept]
         return [(row, column) for row in rows for column in columns]
 
 
@@ -171,35 +176,19 @@ def names_many(column_name: str) -> bool:
     return column_name.strip() == EVERY or RANGE in column_name
 
 
-def qualified_label(row: Row) -> str:
-    """With its sections in front."""
-    return ": ".join([*(cell.text.rstrip(": ") for cell in row.sections), row.label])
-
-
-def column_label(path: tuple[Cell, ...]) -> str:
-    named = [cell.text for cell in path if years(cell.text) or not stated_scale(cell.text)]
-    return " ".join(named or [cell.text for cell in path])
-
-
-def _other_names(row: Row) -> set[str]:
-    """It with its section, without its asides and footnotes, and without "Total"."""
-    forms = {row.label, _FOOTNOTE.sub("", row.label), without_asides(_FOOTNOTE.sub("", row.label))}
-    labels = {folded(form) for own in forms for form in (own, _TOTAL.sub("", own), _NET.sub("", own))}
-    return {section + label for section in ("", *_section_names(row)) for label in labels} - {folded(row.label)}
-
-
-def _section_names(row: Row) -> set[str]:
-    texts = [cell.text for cell in row.sections]
-    return {folded(form) for text in (*texts, " ".join(texts)) for form in (text, without_asides(text))} - {""}
-
-
-@lru_cache(maxsize=4096)
-def _column_names(path: tuple[Cell, ...]) -> tuple[set[str], set[str]]:
-    """Its whole label; and any one header, or the last few together."""
-    label, texts = column_label(path), [cell.text for cell in path]
-    parts = [label, *texts, *(" ".join(texts[start:]) for start in range(len(texts)))]
-    others = {folded(form) for part in parts for form in (part, _FOOTNOTE.sub("", part))}
-    return {folded(label)}, others
+def _between(limits: Sequence[int | None], dates: dict[int, Period | None]) -> set[int]:
+    """The rows or columns from one to another; None is an open end. Periods go by time, whichever way they run."""
+    order, ends = list(dates), [end for end in limits if end is not None]
+    own = [period for end in ends if (period := dates[end])]
+    if own and len(own) == len(ends) and own[0].months == own[-1].months:
+        alike = {place: period for place, period in dates.items() if period and period.months == own[0].months}
+        if len(set(alike.values())) == len(alike):
+            has_years = all(period.named_year for period in alike.values())
+            order = sorted(alike, key=lambda place: alike[place].order) if has_years else list(alike)
+    first, last = limits
+    start = 0 if first is None else order.index(first)
+    start, stop = sorted((start, len(order) if last is None else order.index(last)))
+    return set(order[start : stop + 1])
 
 
 def _is_year(period: Period) -> bool:
@@ -210,14 +199,3 @@ def _described(place: _Place) -> str:
     row, column = place
     cell = row.cells[column]
     return f"[{qualified_label(row)}, {column_label(row.headers[column])}] ({cell.text or 'empty'})"
-
-
-def no_such(kind: str, name: str, known: Iterable[str], where: str = "the table") -> NoSuchName:
-    by_folded = {folded(label): label for label in known if label}
-    wanted = folded(name)
-    # A label that holds the name is the likeliest, however much longer it is.
-    holding = sorted((label for label in by_folded if wanted and wanted in label), key=len)
-    nearest = list(dict.fromkeys([*holding, *difflib.get_close_matches(wanted, by_folded, MOST_LISTED, cutoff=0)]))
-    options = ", ".join(f'"{by_folded[label]}"' for label in nearest[:MOST_LISTED])
-    hint = f"; the nearest {'are' if len(nearest) > 1 else 'is'} {options}" if nearest else ""
-    return NoSuchName(f'{where} has no {kind} "{name.strip()}"{hint}')

@@ -10,7 +10,9 @@ from ..document.words import years
 from ..language.expressions import Call, Node, Op, Reference, Span
 from ..language.printing import print_program
 from ..language.programs import Program, ProgramError
-from .labels import EVERY, RANGE, labels_of, qualified_label
+from .extending import extended
+from .label_names import qualified_label
+from .labels import EVERY, RANGE, labels_of
 from .quotations import quote
 from .references import TEXT_PREFIX, Found, look_up
 from .sheet_cells import SheetCell
@@ -21,6 +23,7 @@ _LONGEST_NAME = 200
 
 
 def program_text(program: Program, document: AnyDocument) -> str:
+    document = extended(document, program.changes)
     return print_program(program.mapped(lambda node: _named(node, document)))
 
 

@@ -14,7 +14,8 @@ from ..document.reports import AnyDocument, Report, fact_with_id
 from ..document.synonyms import names_movements
 from ..language.programs import ProgramError
 from ..relations.repeats import repeats_of
-from .labels import NoSuchName, folded, labels_of, names_many, no_such, qualified_label
+from .label_names import NoSuchName, folded, no_such, qualified_label
+from .labels import labels_of, names_many
 from .sheet_cells import cells_at
 from .table_names import names_of, tables_named
 
@@ -50,21 +51,18 @@ def look_up(reference: str, document: AnyDocument) -> Found:
     for colon in re.finditer(":", reference):
         named = tables_named(reference[: colon.start()], document)
         searches += [(reference[colon.end() :], parts) for parts in _tiers(named, document) if parts]
-    missing: list[NoSuchName] = []
-    for rest, parts in (*searches, (reference, tiers[-1])):
-        found = []
-        for part in (part for part in parts if _readings(rest, part)):
-            try:
-                found.append(_in_table(rest, part))
-            except NoSuchName as error:
-                missing.append(error)
-        if found:
-            return _together(found, rest, document)
-    if missing:
-        raise missing[0]
+    if found := _first_found([*searches, (reference, tiers[-1])], document):
+        return found
     rest, parts = next((search for search in searches if search[0] != reference), (reference, list(chain(*tiers))))
     labels = (label for part in parts for label in labels_of(part).row_names())
     raise no_such("row", _likeliest(rest), labels, "the table" if len(parts) == 1 else "the document")
+
+
+def in_tables(reference: str, parts: Sequence[Document], document: AnyDocument) -> Found:
+    """As `look_up`, for a row and a column in some of the tables."""
+    if found := _first_found([(reference, tier) for tier in _tiers(parts, document)], document):
+        return found
+    raise no_such("row", _likeliest(reference), (label for part in parts for label in labels_of(part).row_names()))
 
 
 def candidates(facts: list[Fact], document: AnyDocument) -> str:
@@ -79,6 +77,23 @@ def candidates(facts: list[Fact], document: AnyDocument) -> str:
     shown = facts[: 2 * MOST_LISTED]
     more = f"; and {len(facts) - len(shown)} more" if len(shown) < len(facts) else ""
     return "; ".join(map(described, shown)) + more
+
+
+def _first_found(searches: Sequence[tuple[str, Sequence[Document]]], document: AnyDocument) -> Found | None:
+    """None if no table has the row."""
+    missing: list[NoSuchName] = []
+    for rest, parts in searches:
+        found = []
+        for part in (part for part in parts if _readings(rest, part)):
+            try:
+                found.append(_in_table(rest, part))
+            except NoSuchName as error:
+                missing.append(error)
+        if found:
+            return _together(found, rest, document)
+    if missing:
+        raise missing[0]
+    return None
 
 
 def _tiers(parts: Sequence[Document], document: AnyDocument) -> list[list[Document]]:
@@ -134,7 +149,7 @@ def _readings(reference: str, part: Document) -> list[tuple[str, str | None]]:
     """Labels have commas of their own, so each comma is tried as the one between the row and the column."""
     labels = labels_of(part)
     readings: list[tuple[str, str | None]] = [
-        (row, column) for row, column in _splits(reference) if labels.has_row(row) or labels.names_many_rows(row)
+        (row, column) for row, column in splits(reference) if labels.has_row(row) or labels.names_many_rows(row)
     ]
     return [*readings, (reference, None)] if labels.has_row(reference) else readings
 
@@ -158,15 +173,15 @@ def _in_table(reference: str, part: Document) -> Found:
     return Found(list(dict.fromkeys(fact for own in found for fact in own.facts)), found[0].is_group)
 
 
-def _splits(reference: str) -> list[tuple[str, str]]:
+def splits(reference: str) -> list[tuple[str, str]]:
     return [(reference[: comma.start()], reference[comma.end() :]) for comma in re.finditer(",", reference)]
 
 
 def _likeliest(reference: str) -> str:
     """The row's name to report when none is known. The comma of a date, as in "June 30, 2024", does not end it."""
-    splits = _splits(reference)
-    undated = [(row, column) for row, column in splits if not re.search(r"[a-z]\.? \d\d?$", row, re.IGNORECASE)]
-    return (undated or splits)[-1][0] if splits else reference
+    every = splits(reference)
+    undated = [(row, column) for row, column in every if not re.search(r"[a-z]\.? \d\d?$", row, re.IGNORECASE)]
+    return (undated or every)[-1][0] if every else reference
 
 
 def _in_text(written: str, document: AnyDocument) -> list[Fact]:

@@ -11,7 +11,7 @@ from ..document.quantities import plain
 from ..document.reports import AnyDocument, per_document
 from ..language.expressions import Number, Op, Quotation, Reference, facts_in
 from ..language.programs import Change, Program, ProgramError
-from .labels import folded
+from .label_names import folded
 from .spreadsheet import CannotTell, SavedCell, Spreadsheet, spreadsheet_of
 
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384

@@ -5,7 +5,7 @@ import re
 from ..document.documents import Document
 from ..document.reports import AnyDocument, Report
 from ..document.statements import named_statement
-from .labels import folded
+from .label_names import folded
 
 _NUMBER = re.compile(r"(?:table|sheet)([0-9]{1,6})")
 _STATEMENT_NAMES = {

@@ -43,6 +43,8 @@ class World:
     # The same for a workbook's cells whose new value is a text.
     assumed_texts: dict[Fact, str] = field(default_factory=dict)
     recomputed_texts: dict[Fact, str] = field(default_factory=dict)
+    # Assumed facts that are taken out, and so are no zeros in an average or a ranking.
+    excluded: set[Fact] = field(default_factory=set)
     # Ratios that the assumption makes a division by zero, with their formulas.
     undefined: dict[Fact, str] = field(default_factory=dict)
     # For a fact with no stated unit, the one that the program's wording puts it in.

@@ -15,6 +15,8 @@ class Op(StrEnum):
     TIMES = "TIMES"
     RATIO = "RATIO"
     CHANGE_RATIO = "CHANGE_RATIO"
+    CAGR = "CAGR"
+    POWER = "POWER"
     NEGATE = "NEGATE"
     ABS = "ABS"
     MAX = "MAX"
@@ -25,6 +27,23 @@ class Op(StrEnum):
     CONVERT = "CONVERT"
     # Several cells, which stand for as many arguments.
     CELLS = "CELLS"
+    # "sum" of several arguments, which adds up groups where "+" pairs their cells. Binding turns it into SUM.
+    TOTAL = "TOTAL"
+    # Selections from a group. WHERE takes the group first, and TOP and BOTTOM how many to keep.
+    WHERE = "WHERE"
+    TOP = "TOP"
+    BOTTOM = "BOTTOM"
+    # Conditions, which give yes or no.
+    EQUAL = "EQUAL"
+    UNEQUAL = "UNEQUAL"
+    GREATER = "GREATER"
+    AT_LEAST = "AT_LEAST"
+    LESS = "LESS"
+    AT_MOST = "AT_MOST"
+    AND = "AND"
+    OR = "OR"
+    # Only as a whole answer: what to solve for, the figure, and its goal.
+    SOLVE = "SOLVE"
     # Comparisons, which give labels. ABOVE and BELOW take the threshold first.
     LARGEST = "LARGEST"
     SMALLEST = "SMALLEST"
@@ -39,6 +58,16 @@ class Op(StrEnum):
     MULTIPLY = "MULTIPLY"
     DIVISION = "DIVISION"
     HOLD = "HOLD"
+    EXCLUDE = "EXCLUDE"
+    # Changes that add a period or a line. Their references are names, and are never bound.
+    PROJECT = "PROJECT"
+    INSERT = "INSERT"
+
+
+COMPARISONS = (Op.EQUAL, Op.UNEQUAL, Op.GREATER, Op.AT_LEAST, Op.LESS, Op.AT_MOST)
+CONDITIONS = (*COMPARISONS, Op.AND, Op.OR)
+SELECTIONS = (Op.WHERE, Op.TOP, Op.BOTTOM)
+ADDITIONS = (Op.PROJECT, Op.INSERT)
 
 
 @dataclass(frozen=True)

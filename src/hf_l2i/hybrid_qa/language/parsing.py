@@ -1,37 +1,29 @@
 """Reads a program's text into its tree. Nothing here looks at a document, and nothing is ever passed to `eval`.
 
-program = sum [("in" | "labelled") unit] ["if" change {";" change}]
-change  = "hold" ("the rest" | sum) | sum ("=" | "+=" | "-=" | "*=" | "/=") sum
-sum     = product {("+" | "-") product}
-product = factor {("*" | "/") factor}
-factor  = number | "-" factor | reference | quotation ["at" place] | name "(" sum {"," sum} ")" | "(" sum ")"
+program    = ("solve" target "for" sum "=" sum | expression) [("in" | "labelled") unit] ["if" change {";" change}]
+change     = target ("=" | "+=" | "-=" | "*=" | "/=") sum | "hold" ("the rest" | target) | "exclude" target
+           | "project" period | "add" reference "like" reference
+target     = sum ["where" condition]
+expression = (sum | condition) ["where" condition]
+condition  = comparison {("and" | "or") comparison}
+comparison = sum ("=" | "!=" | "<" | "<=" | ">" | ">=") sum
+sum        = product {("+" | "-") product}
+product    = power {("*" | "/") power}
+power      = factor ["^" factor]
+factor     = number | "-" factor | reference | quotation ["at" place] | "(" expression ")"
+           | name "(" expression {"," expression} ")"
 
 A reference is in square brackets, or is a workbook's address such as Assumptions!B3.
 """
 
-import difflib
-from dataclasses import replace
-from decimal import Decimal
-from typing import NoReturn
-
-from .expressions import Call, Node, Number, Op, Quotation, Reference
+from .expression_parsing import MAX_NESTING, ExpressionParser
+from .expressions import Call, Node, Number, Op, Reference
 from .programs import Change, Program, ProgramError, Unit
-from .scanning import Token, scan
-from .vocabulary import (
-    ASSIGNMENTS,
-    BASIS_POINT_WORDS,
-    FUNCTION_SYNONYMS,
-    FUNCTIONS,
-    NO_SCALE_WORDS,
-    POINT_WORDS,
-    PRODUCTS,
-    SCALE_WORDS,
-    SUMS,
-)
+from .vocabulary import ASSIGNMENTS, NO_SCALE_WORDS, SCALE_WORDS
+
+__all__ = ["MAX_LENGTH", "MAX_NESTING", "explain", "parse_program"]
 
 MAX_LENGTH = 1_000_000
-MAX_NESTING = 100
-MAX_DIGITS = 60
 _EXCERPT = 30
 _UNIT_WORDS = {"in": True, "as": True, "labelled": False, "labeled": False}
 
@@ -42,7 +34,10 @@ def parse_program(text: str) -> Program:
         raise ProgramError(f"the program has {len(text):,} characters, past the limit of {MAX_LENGTH:,}")
     if not text.strip():
         raise ProgramError("the program is empty")
-    return _Parser(list(scan(text))).program()
+    try:
+        return _Parser(text).program()
+    except RecursionError:
+        raise ProgramError(f"operations are nested more than {MAX_NESTING} deep") from None
 
 
 def explain(error: ProgramError, text: str) -> str:
@@ -56,12 +51,9 @@ def explain(error: ProgramError, text: str) -> str:
     return f"At character {error.offset + 1} of the program, `{excerpt}`: {message}."
 
 
-class _Parser:
-    def __init__(self, tokens: list[Token]) -> None:
-        self._tokens, self._position, self._open_factors = tokens, 0, 0
-
+class _Parser(ExpressionParser):
     def program(self) -> Program:
-        answer, unit = self._expression(), self._unit()
+        answer, unit = self._answer(), self._unit()
         changes, recompute = [], True
         more = self._take("if")
         while more:
@@ -76,6 +68,26 @@ class _Parser:
             self._expected('";" and another change' if changes else 'an operator, or "if" and a change')
         return Program(answer, unit, tuple(changes), recompute)
 
+    def _answer(self) -> Node:
+        offset = self._next.offset
+        if self._take("solve"):
+            return self._goal_seek(offset)
+        answer = self._whole(self._expression)
+        # Someone who types [Rent, 2024] = 90 has more likely left out the question than asked one.
+        is_like_change = isinstance(answer, Call) and answer.op == Op.EQUAL and isinstance(answer.arguments[1], Number)
+        if is_like_change and not any(token.text == "==" for token in self._tokens[: self._position]):
+            raise ProgramError('a change goes after what is asked and "if"; to ask if they are equal, write ==', offset)
+        return answer
+
+    def _goal_seek(self, offset: int) -> Node:
+        unknown = self._whole(self._target)
+        if not self._take("for"):
+            self._expected('"for" and a goal, as in solve [Rent, 2024] for [Profit, 2024] = 0')
+        figure = self._whole(self._sum)
+        if not (self._take("=") or self._take("==")):
+            self._expected('"=" and the value to reach')
+        return Call(Op.SOLVE, (unknown, figure, self._whole(self._sum)), offset)
+
     def _unit(self) -> Unit | None:
         if self._symbol() not in _UNIT_WORDS:
             return None
@@ -87,154 +99,34 @@ class _Parser:
     def _change(self) -> Change:
         offset = self._next.offset
         if self._take("hold"):
-            return Change(self._expression(), Op.HOLD, None, offset)
-        target = self._expression()
+            return Change(self._whole(self._target), Op.HOLD, None, offset)
+        if self._take("exclude") or self._take("remove"):
+            return Change(self._whole(self._target), Op.EXCLUDE, None, offset)
+        if self._take("project"):
+            return Change(self._period(), Op.PROJECT, None, offset)
+        if self._take("add"):
+            return self._new_line(offset)
+        target = self._whole(self._target)
         if self._symbol() not in ASSIGNMENTS:
             self._expected("one of =, +=, -=, *= and /=")
-        return Change(target, ASSIGNMENTS[self._advance().text], self._expression(), offset)
+        return Change(target, ASSIGNMENTS[self._advance().text], self._whole(self._sum), offset)
 
-    def _expression(self) -> Node:
-        """A whole expression, with its depth checked, since a long chain of operators nests without brackets."""
-        offset, level = self._next.offset, [node := self._sum()]
-        for _ in range(MAX_NESTING + 1):
-            if not (level := [part for outer in level if isinstance(outer, Call) for part in outer.arguments]):
-                return node
-        raise ProgramError(f"operations are nested more than {MAX_NESTING} deep", offset)
+    def _period(self) -> Reference:
+        """In brackets or quotes, or else as it is typed, up to the next change."""
+        start = self._next.offset
+        if self._next.kind in ("reference", "quotation"):
+            return Reference(self._advance().text, start)
+        while self._next.kind != "end" and self._symbol() not in (";", "and"):
+            self._advance()
+        if self._next.offset == start:
+            self._expected("a period, as in project 2025")
+        return Reference(self._text[start : self._next.offset].strip(), start)
 
-    def _sum(self) -> Node:
-        offset, terms = self._next.offset, [self._product()]
-        while self._symbol() in SUMS:
-            op, term = SUMS[self._advance().text], self._product()
-            if op == Op.SUM:
-                terms.append(term)
-            else:
-                terms = [Call(op, (_added(terms, offset), term), offset)]
-        return _added(terms, offset)
-
-    def _product(self) -> Node:
-        offset, node = self._next.offset, self._factor()
-        while self._symbol() in PRODUCTS:
-            node = Call(PRODUCTS[self._advance().text], (node, self._factor()), offset)
-        return node
-
-    def _factor(self) -> Node:
-        self._open_factors += 1
-        if self._open_factors > MAX_NESTING + 1:
-            self._fail(f"operations are nested more than {MAX_NESTING} deep")
-        node = self._number() or self._other_factor()
-        self._open_factors -= 1
-        return node
-
-    def _other_factor(self) -> Node:
-        token = self._next
-        if token.kind == "reference":
-            return Reference(self._advance().text, token.offset)
-        if token.kind == "quotation":
-            return self._quotation()
-        if self._take("-"):
-            return Call(Op.NEGATE, (self._factor(),), token.offset)
-        if self._symbol() == "(":
-            return self._bracketed()
-        if token.kind != "word" or token.text == "if":
-            self._expected("a number, or a cell such as [Sales, 2024]")
-        return self._function()
-
-    def _bracketed(self) -> Node:
-        is_negated = self._position > 0 and self._symbol(-1) == "-" and not self._ends_operand(-2)
-        opening = self._advance()
-        first, node = self._next, self._sum()
-        self._close(opening)
-        if isinstance(node, Number) and first.kind != "sign" and not is_negated:
-            raise ProgramError("a number alone in parentheses may or may not be negative; give its sign", first.offset)
-        return node
-
-    def _quotation(self) -> Quotation:
-        token = self._advance()
-        if not self._take("at"):
-            return Quotation(token.text, "", token.offset)
-        if self._next.kind != "place":
-            self._expected("a place such as r2c0 or p1:57")
-        return Quotation(token.text, self._advance().text, token.offset)
-
-    def _function(self) -> Call:
-        name = self._next
-        if self._symbol(1) != "(":
-            self._fail("a cell is named in square brackets, as in [Sales, 2024]")
-        if (function := FUNCTIONS.get(FUNCTION_SYNONYMS.get(name.text, name.text))) is None:
-            nearest = difflib.get_close_matches(name.text[:_EXCERPT], FUNCTIONS, 1, cutoff=0)[0]
-            self._fail(f"there is no such function; the nearest is {nearest}")
-        self._advance()
-        opening, arguments = self._advance(), [self._sum()]
-        while self._take(","):
-            arguments.append(self._sum())
-        self._close(opening)
-        if not function.fewest <= len(arguments) <= (function.most or len(arguments)):
-            wanted = f"{'' if function.most else 'at least '}{function.fewest}"
-            problem = f"{name.text} takes {wanted} argument{'s' if function.fewest > 1 else ''}"
-            raise ProgramError(f"{problem}, as in {function.example}", name.offset)
-        return Call(function.op, tuple(arguments), name.offset)
-
-    def _number(self) -> Number | None:
-        """A number with its sign, its currency and its scale, if one comes next."""
-        start = self._position
-        sign, currency = self._sign(), self._advance().text if self._next.kind == "currency" else ""
-        sign = sign or (self._sign() if currency else "")
-        if self._next.kind != "number":
-            if currency:
-                self._expected("a number")
-            self._position = start
-            return None
-        if len(digits := self._next.text.replace(",", "")) > MAX_DIGITS:
-            self._fail(f"a number has at most {MAX_DIGITS} digits")
-        self._advance()
-        number = Number(Decimal(sign + digits), currency=currency, has_plus=sign == "+")
-        if self._take("basis", "points") or any(map(self._take, BASIS_POINT_WORDS)):
-            return replace(number, value=number.value / 100, scale="percent", in_points=True)
-        if self._take("percentage", "points") or self._take("percentage", "point") or any(map(self._take, POINT_WORDS)):
-            return replace(number, scale="percent", in_points=True)
-        return replace(number, scale=SCALE_WORDS[self._advance().text]) if self._symbol() in SCALE_WORDS else number
-
-    def _sign(self) -> str:
-        return self._advance().text if self._symbol() in SUMS else ""
-
-    def _close(self, opening: Token) -> None:
-        if self._next.kind == "end":
-            raise ProgramError("this ( is never closed with )", opening.offset)
-        if not self._take(")"):
-            self._expected('an operator or ")"')
-
-    def _ends_operand(self, distance: int) -> bool:
-        """Whether the token at this distance ends an operand, which makes a minus sign after it a subtraction."""
-        if self._position + distance < 0:
-            return False
-        token = self._tokens[self._position + distance]
-        return token.text in ")%" if token.kind == "sign" else token.text not in ("if", "and", "hold")
-
-    @property
-    def _next(self) -> Token:
-        return self._tokens[self._position]
-
-    def _symbol(self, distance: int = 0) -> str:
-        """The word or the sign at this distance from the next token; "" for any other kind."""
-        token = self._tokens[min(self._position + distance, len(self._tokens) - 1)]
-        return token.text if token.kind in ("word", "sign") else ""
-
-    def _advance(self) -> Token:
-        self._position += 1
-        return self._tokens[self._position - 1]
-
-    def _take(self, *symbols: str) -> bool:
-        found = all(self._symbol(distance) == symbol for distance, symbol in enumerate(symbols))
-        if found:
-            self._position += len(symbols)
-        return found
-
-    def _expected(self, what: str) -> NoReturn:
-        self._fail(f"expected {what}")
-
-    def _fail(self, message: str) -> NoReturn:
-        raise ProgramError(message, self._next.offset)
-
-
-def _added(terms: list[Node], offset: int) -> Node:
-    return terms[0] if len(terms) == 1 else Call(Op.SUM, tuple(terms), offset)
+    def _new_line(self, offset: int) -> Change:
+        names: list[Reference] = []
+        while len(names) < 2:
+            if (names and not self._take("like")) or self._next.kind not in ("reference", "quotation"):
+                self._expected("a new line and one like it, as in add [Fees] like [Rent]; [Fees, 2024] = 30")
+            token = self._advance()
+            names.append(Reference(token.text, token.offset))
+        return Change(names[0], Op.INSERT, names[1], offset)

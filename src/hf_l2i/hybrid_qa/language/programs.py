@@ -14,9 +14,13 @@ class ProgramError(ValueError):
         self.offset = offset
 
 
+class NoSolution(ProgramError):
+    """The program is sound, but no value, or more than one, does what it asks."""
+
+
 @dataclass(frozen=True)
 class Change:
-    """Sets, moves or holds its target, which is one fact or several. A hold has no premise."""
+    """Its target is a fact, several, or a formula of them. A hold and an exclusion have no premise."""
 
     target: Node
     op: Op

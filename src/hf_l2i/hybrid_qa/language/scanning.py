@@ -13,13 +13,13 @@ _TOKEN = re.compile(
     |(?P<place>(?:t[0-9]+)?r[0-9]+c[0-9]+(?::[0-9]+)?\b|p[0-9]+(?::[0-9]+)?\b)
     |(?P<word>[^\W\d]+)
     |(?P<currency>[{CURRENCIES}])
-    |(?P<sign>[-+*/]=|[-+*/=(),;%])""",
+    |(?P<sign>[-+*/=!<>]=|<>|\*\*|[-+*/=(),;%^<>≠≤≥])""",
     re.VERBOSE | re.IGNORECASE,
 )
 _SPACE = re.compile(r"\s*")
 # Word processors and chat windows put these in place of the plain signs.
 _TYPOGRAPHY = str.maketrans("−–×÷", "--*/")
-_CLOSING_MARKS = {"[": "]", '"': '"', "“": "”"}
+_CLOSING_MARKS = {"[": "]", '"': '"', "“": "”", "'": "'"}
 
 
 class Token(NamedTuple):
@@ -34,12 +34,12 @@ def scan(text: str) -> Iterator[Token]:
     """Words come in lower case, and references and quotations without their marks and backslashes."""
     plain, position = text.translate(_TYPOGRAPHY), 0
     while (position := _skip_space(text, position)) < len(text):
-        if text[position] in _CLOSING_MARKS:
-            content, end = _enclosed(text, position)
-            yield Token("reference" if text[position] == "[" else "quotation", content, position)
-        elif match := ADDRESS.match(text, position):
+        if match := ADDRESS.match(text, position):
             yield Token("reference", match[0], position)
             end = match.end()
+        elif text[position] in _CLOSING_MARKS:
+            content, end = _enclosed(text, position)
+            yield Token("reference" if text[position] == "[" else "quotation", content, position)
         elif match := _TOKEN.match(plain, position):
             yield Token(str(match.lastgroup), match[0].lower(), position)
             end = match.end()
