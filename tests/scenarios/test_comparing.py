@@ -64,6 +64,24 @@ def test_each_cell_of_a_sweep_is_what_calculate_gives():
     assert "500 was read as one too" in str(found)
 
 
+def test_a_warning_with_figures_says_which_case_of_a_sweep_they_are_for():
+    found = compare_scenarios(INCOME, "[Net income, 2024]", sweep="[SG&A, 2024] -= 0, 10, 20, 30")
+    (alone,) = hf_l2i.calculate(INCOME, "[Net income, 2024] if [SG&A, 2024] -= 10")["warnings"]
+    marked = [f"{alone} (The figures are for [SG&A, 2024] -= 10.)"]
+    assert [case["warnings"] for case in found["cases"]] == [[], marked, marked, marked]
+
+
+def test_goal_seeks_drivers_projections_and_a_glossary_work_as_in_calculate():
+    even = {"even": "solve [Revenue, 2024] for [Operating income, 2024] = 0 if hold [gross margin, 2024]"}
+    found = compare_scenarios(INCOME, even, sweep="[SG&A, 2024] = 339, 716")
+    assert column(found, "even") == [920, 1840]
+    found = compare_scenarios(INCOME, {"next": "[Gross profit, 2025]"}, assume="project 2025", rank=True)
+    assert [entry["swing"] for entry in found["rankings"]["next"]] == [368, 217.2]
+    glossary = {"measures": {"overhead": "[SG&A] + [Restructuring charges]"}}
+    found = compare_scenarios(INCOME, "[overhead, 2024]", cases="[SG&A, 2024] -= 9", glossary=glossary)
+    assert column(found, "overhead, 2024") == [460]
+
+
 def test_a_sweep_is_bound_once_whatever_its_size(monkeypatch):
     calls, bind = [], running.bind
     monkeypatch.setattr(running, "bind", lambda *arguments: calls.append(1) or bind(*arguments))

@@ -17,11 +17,15 @@ OUTPUTS = {
     "Margin": "[Operating income, 2024] / [Revenue, 2024] in %",
     "EPS": "[Diluted EPS, 2024]",
     "Growth": "growth([Net income, 2024], [Net income, 2023])",
+    "Yearly": "cagr([Revenue, 2024], [Revenue, 2022])",
     "Best": "max([Net income, *])",
     "Gap": "abs([Net income, 2024] - [Net income, 2023])",
 }
 CASES = {
     "Down": "[Revenue, 2024] -= 5%; [Cost of sales, 2024] = [Cost of sales, 2023] * 1.02",
+    "Driven": "[gross margin, 2024] = 42%; hold [SG&A, 2024] / [Gross profit, 2024]",
+    "Clean": "exclude [Restructuring charges, 2024]",
+    "Added": "add [Fine] like [SG&A]; [Fine, 2024] = 30",
     "Twice": "[SG&A, 2024] += 100%; [SG&A, 2024] -= 0.4bn",
     "Total": "[Gross profit, 2024] = 800; [Restructuring charges, 2024] = [Operating income, 2024] * 10%",
 }
@@ -73,7 +77,8 @@ def filing(content=FILING):
 
 
 def count():
-    outputs = {"Years": "count(above(1,600, [Revenue, *]))", "Profit": "[Operating income, 2024]"}
+    outputs = {"Even": "solve [Revenue, 2024] for [Operating income, 2024] = 0"}
+    outputs |= {"Years": "count(above(1,600, [Revenue, *]))", "Profit": "[Operating income, 2024]"}
     return compare_scenarios(INCOME, outputs, cases={"Down": "[Revenue, 2024] -= 20%"})
 
 
@@ -167,7 +172,7 @@ def test_a_workbooks_own_formulas_and_switches_stay_live(recalculated):
 
 def test_an_answer_without_a_live_formula_is_never_left_out_of_date(recalculated):
     assert_shows(recalculated["count"], count())
-    assert cell(recalculated["count edited"], "Years", "Down").value == "#N/A"
+    assert [cell(recalculated["count edited"], name, "Down").value for name in ("Even", "Years")] == ["#N/A"] * 2
     assert cell(recalculated["count edited"], "Profit", "Down").value == -83
 
 
@@ -206,6 +211,12 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         grid().to_xlsx(tmp_path / "book.xlsx")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_cases_that_add_different_lines_are_refused(tmp_path):
+    cases = [f"add [{name}] like [SG&A]; [{name}, 2024] = 5" for name in ("Fine", "Gift")]
+    with pytest.raises(ValueError, match="add different lines"):
+        compare_scenarios(INCOME, OUTPUTS["Profit"], cases=cases).to_xlsx(tmp_path / "book.xlsx")
 
 
 def test_too_many_cases_for_a_workbook_are_refused(tmp_path):

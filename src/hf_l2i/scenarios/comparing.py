@@ -6,8 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from hf_l2i.hybrid_qa.answering.glossary_files import GlossaryLike, read_glossary
 from hf_l2i.hybrid_qa.calculator.rounding import rounded
-from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.sources import read_source
 
 from .comparison import Comparison
@@ -35,11 +35,12 @@ def compare_scenarios(
     text: Texts | None = None,
     recompute: bool = True,
     decimal: str | None = None,
+    glossary: GlossaryLike = None,
 ) -> Comparison:
     """Outputs under several cases, against the base. Give one of `cases`, `sweep` and `rank`.
 
     Args:
-        document, text, recompute, decimal: As for `calculate`.
+        document, text, recompute, decimal, glossary: As for `calculate`.
         outputs: Programs such as "[Net income, 2024]", perhaps by name.
         cases: By name, each case's changes: what follows "if" in a program, or words for the model to read.
         sweep: One or two changes with several values, as "[Revenue, 2024] += -10% to 10% by 5%".
@@ -57,21 +58,21 @@ def compare_scenarios(
     if not isinstance(recompute, bool):
         raise TypeError(f"recompute must be True or False, not {recompute!r}.")
     checked = plan_from(plan, outputs=outputs, cases=cases, sweep=sweep, rank=rank, step=step, assume=assume)
-    return compare(checked, Runner(read_source(document, text, decimal), recompute), qa)
+    return compare(checked, Runner(read_source(document, text, decimal), recompute, read_glossary(glossary)), qa)
 
 
 def compare(plan: Plan, runner: Runner, qa: Pipeline | None) -> Comparison:
     bases = [runner.base(output) for output in plan.outputs]
-    names = [_name(output, base, plan) for output, base in zip(plan.outputs, bases, strict=True)]
+    names = [_name(output, plan) for output in plan.outputs]
     check_distinct(names, "outputs")
     cases = _cases(plan, bases, runner, qa)
     return Comparison(_fields(plan, names, bases, cases, runner), runner, Case(BASE, tuple(bases), ""), cases)
 
 
-def _name(output: Output, base: Bound, plan: Plan) -> str:
+def _name(output: Output, plan: Plan) -> str:
     if output.name or output.changes != plan.assume:
         return output.name or program_of(output.asked, output.changes.removeprefix(plan.assume).lstrip("; "))
-    is_lone_cell = isinstance(base.program.answer, Fact) and output.asked[0] + output.asked[-1] == "[]"
+    is_lone_cell = output.asked.rfind("[") == 0 and output.asked.endswith("]")
     return output.asked[1:-1] if is_lone_cell else output.asked
 
 

@@ -40,7 +40,7 @@ def _moves(text: str, step: str) -> tuple[str, list[str]]:
 
 def _inputs(bases: Sequence[Bound], runner: Runner) -> list[str]:
     """The numbers that the outputs rest on, and that no formula gives. A zero has no share to move by."""
-    document, named = runner.source.document, facts_named(bases)
+    document, named = runner.grown(base.program for base in bases).source.document, facts_named(bases)
     inputs = [fact for fact in {*named, *upstream(named, document)} if fact.value and is_input(fact, document)]
     if not inputs:
         raise ValueError("The outputs rest on no number of the document, so there is nothing to rank.")

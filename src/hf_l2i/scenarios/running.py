@@ -1,8 +1,8 @@
 """Runs each output under each case, with the calculator's own functions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
@@ -11,9 +11,12 @@ from hf_l2i.hybrid_qa.answering.ranking import undefined, with_changes
 from hf_l2i.hybrid_qa.answering.results import answered
 from hf_l2i.hybrid_qa.calculator.binding import bind
 from hf_l2i.hybrid_qa.calculator.executor import Outcome, execute
+from hf_l2i.hybrid_qa.calculator.extending import extended
 from hf_l2i.hybrid_qa.document.sources import Source
+from hf_l2i.hybrid_qa.language.expressions import ADDITIONS
+from hf_l2i.hybrid_qa.language.glossary import Glossary
 from hf_l2i.hybrid_qa.language.parsing import explain, parse_program
-from hf_l2i.hybrid_qa.language.programs import Program, ProgramError
+from hf_l2i.hybrid_qa.language.programs import NoSolution, Program, ProgramError
 
 from .plans import Output
 from .program_texts import program_of
@@ -62,11 +65,20 @@ class Figure:
 class Runner:
     source: Source
     recompute: bool = True
+    glossary: Glossary | None = None
+
+    def grown(self, programs: Iterable[Program]) -> "Runner":
+        """On the document with the lines and the period that these programs add."""
+        added = {tuple(change for change in program.changes if change.op in ADDITIONS) for program in programs}
+        longest = max(added, key=len, default=())
+        if any(own != longest[: len(own)] for own in added):
+            raise ValueError("The cases or outputs add different lines or periods; assume those for all of them.")
+        return replace(self, source=replace(self.source, document=extended(self.source.document, longest)))
 
     def bind(self, text: str, place: str) -> Bound:
         """`place` says where the text came from, for a message."""
         with _explaining(text, place):
-            program, warnings = bind(parse_program(text), self.source.document)
+            program, warnings = bind(parse_program(text), self.source.document, self.glossary)
         return Bound(with_changes(program, None, self.recompute), tuple(warnings))
 
     def execute(self, program: Program) -> Outcome:
@@ -113,14 +125,11 @@ class Runner:
         return answered(bound.program, outcome, self.source.document, 1.0, bound.warnings)["warnings"]
 
     def base(self, output: Output) -> Bound:
-        """An output that cannot be run even without a case is a mistake, unless it only divides by zero."""
+        """An output that cannot be run even without a case is a mistake, unless it merely has no answer."""
         text, place = program_of(output.asked, output.changes), f'the output "{output.name or output.asked}"'
         bound = self.bind(text, place)
-        try:
-            with _explaining(text, place):
-                self.execute(bound.program)
-        except ZeroDivisionError:
-            pass
+        with _explaining(text, place), suppress(ZeroDivisionError, NoSolution):
+            self.execute(bound.program)
         return bound
 
     def case(self, name: str, changes: str, outputs: Sequence[Output]) -> Case:

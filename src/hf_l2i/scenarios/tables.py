@@ -140,12 +140,12 @@ def readings(comparison: Fields) -> list[tuple[str, str]]:
 
 
 def grouped_warnings(comparison: Fields) -> list[str]:
-    """Each warning once, with the cases that have it. In a sweep, those that differ only in figures count as one."""
+    """Each warning once, with the cases that have it. Unless those are named, its figures may differ."""
     groups: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for case in comparison["cases"]:
         name = " and ".join(case["steps"]) if comparison["sweeps"] else case["name"]
         for warning in case["warnings"]:
-            groups[_FIGURE.sub("", warning) if comparison["sweeps"] else warning].append((name, warning))
+            groups[warning if comparison["kind"] == "cases" else _FIGURE.sub("", warning)].append((name, warning))
     lines = [f"Warning: {warning}" for warning in comparison["warnings"]]
     for group in groups.values():
         names, first = list(dict.fromkeys(name for name, _ in group)), group[0][1]

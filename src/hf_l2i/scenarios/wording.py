@@ -18,6 +18,7 @@ def read_cases(
     """A case that the model declines has no programs, and a warning that says why."""
     if not cases:
         return {}
+    runner = runner.grown(base.program for base in bases)
     subject = _subject(bases, runner)
     questions = [{"question": f"What would {subject} be if {words.rstrip('?. ')}?"} for words in cases.values()]
     if qa is None:

@@ -24,7 +24,8 @@ from .runs import Run, attempt, operands_of
 
 REPORTED, BASE = 3, 4
 # For these a working holds whatever the inputs are. For `max`, say, it has only the term that won.
-_LIVE = (*ARITHMETIC, Op.AVERAGE, Op.CHANGE_RATIO, Op.REPORTED, Op.CELLS)
+_LIVE = (*ARITHMETIC, Op.AVERAGE, Op.CHANGE_RATIO, Op.CAGR, Op.REPORTED, Op.CELLS)
+_MOST_PERIODS = 12
 _TOLERANCE = Decimal("1e-15")
 
 
@@ -50,7 +51,9 @@ class Column:
         change = self.run.changes.get(fact)
         program = self.run.leading[0] if self.run.leading else Program(fact)
         if change and change.cause == "assumed":
-            _check_live(*replace(program, answer=constant(0)).nodes())
+            nodes = list(replace(program, answer=constant(0)).nodes())
+            _check_live(*nodes)
+            _check_constants(change.working, nodes)
             # Only a change that moves its fact shows which way it travels between tables.
             if not change.moves and self.numbers and len({own.table for own in self.rows if not own.address}) > 1:
                 raise NotLive
@@ -80,7 +83,7 @@ class Column:
                 raise NotLive
             return f"{answer.op}({','.join(self.answer(*pair) for pair in ran)})"
         _check_live(*walk(answer))
-        if outcome.working is None or not self.run.agrees_with(outcome):
+        if outcome.working is None:
             raise NotLive
         # The working of a recomputed cell repeats that cell's formula, where a reference to it will do.
         cells = {id(change.working): change.fact for change in outcome.changes}
@@ -171,6 +174,15 @@ class Column:
 def _gives(relation: Relation, run: Run) -> bool:
     value = run.value(relation.result)
     return abs(evaluate(relation.formula, run.value) - value) <= _TOLERANCE * (1 + abs(value))
+
+
+def _check_constants(working: Node, written: Sequence[Node]) -> None:
+    """A constant that is not written, a unit's factor or a count of cells was worked out from the reported figures."""
+    stated = {abs(node.value) for node in written if isinstance(node, Number)}
+    counts = range(max(_MOST_PERIODS, len(written)) + 1)
+    for size in (abs(node.value) for node in walk(working) if isinstance(node, Number)):
+        if size not in stated and size not in counts and size.normalize().as_tuple().digits != (1,):
+            raise NotLive
 
 
 def _check_live(*nodes: Node) -> None:

@@ -3,13 +3,14 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from hf_l2i.hybrid_qa.document.sources import Source
 
 from ..plans import BASE
 from ..program_texts import split_at_if
-from ..running import Bound, Case, Runner
+from ..running import Case, Runner
 from ..tables import Fields, grouped_warnings, readings
 from .cells import Cell, Sheet, address
 from .layout import FIRST_ANSWER, NOT_LIVE, Layout
@@ -39,8 +40,10 @@ def write_comparison(path: Path, comparison: Fields, base: Case, cases: Sequence
     sheets = []
     for number, indices in enumerate(groups.values(), 1):
         names = [comparison["outputs"][index]["name"] for index in indices]
-        runs = [_run(c.name, [c.programs[i] for i in indices if c.programs], runner) for c in (base, *cases)]
-        layout = _laid_out("Scenarios" if number == 1 else f"Scenarios {number}", names, runs, runner, notes)
+        programs_of = {c.name: [c.programs[i].program for i in indices if c.programs] for c in (base, *cases)}
+        grown = runner.grown(program for own in programs_of.values() for program in own)
+        runs = [Run.of(case.name, programs_of[case.name], grown) for case in (base, *cases)]
+        layout = _laid_out("Scenarios" if number == 1 else f"Scenarios {number}", names, runs, grown, notes)
         if len(comparison["sweeps"]) == 2:
             sheets.append(Sheet(f"Grid of {layout.sheet.title}", dict(_grids(layout, names, *comparison["sweeps"]))))
         sheets.append(layout.sheet)
@@ -56,16 +59,13 @@ def write_results(path: Path, results: Sequence[tuple[str, Fields]], source: Sou
         if result["answer"] is None:
             sheets.append(Sheet(title, {(1, 1): Cell("No answer", style="heading")}, notes))
             continue
-        asked, changes = split_at_if(result["program"])
-        texts = {BASE: asked, "Scenario": result["program"]} if changes else {BASE: asked}
-        runs = [_run(name, [runner.bind(text, "the program")], runner) for name, text in texts.items()]
+        program = runner.bind(result["program"], "the program").program
+        grown, unchanged = runner.grown([program]), replace(program, changes=(), recompute=True)
+        runs = [Run.of(BASE, [unchanged], grown)]
+        runs += [Run.of("Scenario", [program], grown)] if program.changes else []
         notes.insert(1, f"Read as: {result['program']}")
-        sheets.append(_laid_out(title, [asked], runs, runner, notes).sheet)
+        sheets.append(_laid_out(title, [split_at_if(result["program"])[0]], runs, grown, notes).sheet)
     _save(path, sheets)
-
-
-def _run(name: str, bounds: Sequence[Bound], runner: Runner) -> Run:
-    return Run.of(name, [bound.program for bound in bounds], runner)
 
 
 def _laid_out(title: str, names: Sequence[str], runs: Sequence[Run], runner: Runner, notes: Sequence[str]) -> Layout:

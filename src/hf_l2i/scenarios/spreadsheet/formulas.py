@@ -12,7 +12,7 @@ from hf_l2i.hybrid_qa.language.printing import print_expression
 
 from .cells import address
 
-ARITHMETIC = (Op.SUM, Op.DIFFERENCE, Op.TIMES, Op.CONVERT, Op.RATIO, Op.NEGATE)
+ARITHMETIC = (Op.SUM, Op.DIFFERENCE, Op.TIMES, Op.CONVERT, Op.RATIO, Op.POWER, Op.NEGATE)
 _SHORTEST_RANGE = 4
 
 

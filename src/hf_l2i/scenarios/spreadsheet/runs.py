@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from hf_l2i.hybrid_qa.calculator.spreadsheet import with_formulas
 from hf_l2i.hybrid_qa.calculator.world import AppliedChange
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.reports import AnyDocument
-from hf_l2i.hybrid_qa.language.expressions import Node, Operand, Quotation, walk
+from hf_l2i.hybrid_qa.language.expressions import Call, Node, Op, Operand, Quotation, walk
 from hf_l2i.hybrid_qa.language.programs import Program, ProgramError
 from hf_l2i.hybrid_qa.relations.relation import Relation
 from hf_l2i.hybrid_qa.relations.repeats import repeats_of
@@ -24,31 +24,39 @@ from .relocating import is_plain_text
 
 @dataclass(frozen=True)
 class Run:
-    """A case's program for each output, with its outcome if it has one."""
+    """A case's program for each output, with its outcome if it has one.
+
+    Attributes:
+        states: The runs that show the case's figures. That of a goal seek is without its solution.
+    """
 
     name: str
     programs: Sequence[Program]
     outcomes: Sequence[Outcome | None]
+    states: Sequence[tuple[Program, Outcome]]
 
     @classmethod
     def of(cls, name: str, programs: Sequence[Program], runner: Runner) -> "Run":
-        return cls(name, programs, [attempt(runner, program) for program in programs])
+        outcomes, states = [attempt(runner, program) for program in programs], []
+        for program, outcome in zip(programs, outcomes, strict=True):
+            if isinstance(program.answer, Call) and program.answer.op == Op.SOLVE:
+                program = replace(program, answer=program.answer.arguments[1], unit=None)
+                outcome = attempt(runner, program)
+            states += [(program, outcome)] if outcome else []
+        return cls(name, programs, outcomes, states)
 
-    @cached_property
+    @property
     def leading(self) -> tuple[Program, Outcome] | None:
-        """The output whose changes are the case's own, with none that an answer adds."""
-        ran = [(program, outcome) for program, outcome in zip(self.programs, self.outcomes, strict=True) if outcome]
-        return min(ran, key=lambda pair: len(_assumed(pair[1])), default=None)
+        return self.states[0] if self.states else None
 
     @cached_property
     def changes(self) -> dict[Fact, AppliedChange]:
         """An outcome from a workbook has only the cells that its own answer needs."""
-        outcomes = [outcome for outcome in self.outcomes if outcome and self.agrees_with(outcome)]
-        return {change.fact: change for outcome in reversed(outcomes) for change in outcome.changes}
+        return {change.fact: change for _, outcome in reversed(self.states) for change in outcome.changes}
 
     @cached_property
-    def assumed(self) -> dict[Fact, Decimal]:
-        return _assumed(self.leading[1]) if self.leading else {}
+    def assumed(self) -> set[Fact]:
+        return {fact for fact, change in self.changes.items() if change.cause == "assumed"}
 
     @cached_property
     def switches(self) -> dict[Node, str]:
@@ -56,15 +64,8 @@ class Run:
         changes = self.leading[0].changes if self.leading else ()
         return {change.target: change.premise.text for change in changes if isinstance(change.premise, Quotation)}
 
-    def agrees_with(self, outcome: Outcome) -> bool:
-        return _assumed(outcome) == self.assumed
-
     def value(self, fact: Fact) -> Decimal:
         return self.changes[fact].new if fact in self.changes else fact.value
-
-
-def _assumed(outcome: Outcome) -> dict[Fact, Decimal]:
-    return {change.fact: change.new for change in outcome.changes if change.cause == "assumed"}
 
 
 def attempt(runner: Runner, program: Program) -> Outcome | None:
@@ -75,7 +76,7 @@ def attempt(runner: Runner, program: Program) -> Outcome | None:
 
 def facts_needed(runs: Sequence[Run], document: AnyDocument) -> list[Fact]:
     """Those that are read or assumed, those that move in the same tables, and all that these rest on."""
-    outcomes = [outcome for run in runs for outcome in run.outcomes if outcome]
+    outcomes = [outcome for run in runs for _, outcome in run.states]
     changes = [change for run in runs for change in run.changes.values()]
     facts = {item for outcome in outcomes for item in outcome.evidence if isinstance(item, Fact)}
     facts |= {change.fact for change in changes if change.cause == "assumed"}
