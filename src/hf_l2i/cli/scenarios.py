@@ -6,6 +6,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
+from hf_l2i.hybrid_qa.answering.glossary_files import read_glossary
 from hf_l2i.portable.conventions import check_threshold
 
 from .asking import check_files, read_input
@@ -76,7 +77,8 @@ def scenarios(arguments: argparse.Namespace) -> None:
         return pipeline("hypothetical-qa", arguments.model, backend=arguments.backend)(*inputs, **fields, **reading)
 
     source, options = read_input(arguments)
-    comparison = compare(plan, Runner(source, **options), qa)
+    runner = Runner(source, options.get("recompute", True), read_glossary(options.get("glossary")))
+    comparison = compare(plan, runner, qa)
     print(json.dumps(comparison) if arguments.json else plain_text(comparison), flush=True)
     for warning in grouped_warnings(comparison):
         logger.warning("%s", warning)

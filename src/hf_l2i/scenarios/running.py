@@ -92,24 +92,22 @@ class Runner:
     def swept_figures(self, cases: Sequence[Case], output: int) -> Iterator[Figure]:
         """Each case's own figure. Checking an answer costs more than finding it, so cases share those warnings.
 
-        They are worked out for the first two cases of each kind, which moves and reads the same cells. One that
-        differs between the two has figures in it, and is marked as being the first's.
+        They are worked out for the first two cases of each kind, which moves and reads the same cells.
         """
-        bounds = [case.programs[output] for case in cases]
-        outcomes = list(map(self._attempt, bounds))
-        kinds: dict[object, list[tuple[int, Outcome]]] = defaultdict(list)
-        for index, outcome in enumerate(outcomes):
-            if isinstance(outcome, Outcome):
-                moved = tuple((change.fact, change.moves) for change in outcome.changes)
-                kinds[moved, outcome.evidence, bounds[index].warnings].append((index, outcome))
-        shared: dict[int, list[str]] = {}
-        for kind in kinds.values():
-            checks = [[w for w in self._warnings(bounds[i], own) if w not in own.warnings] for i, own in kind[:2]]
-            mark = f" (The figures are for {cases[kind[0][0]].name}.)"
-            warnings = [text if text in checks[-1] else text + mark for text in checks[0] if text != NO_EFFECT]
-            shared |= {index: warnings for index, _ in kind}
-        for index, outcome in enumerate(outcomes):
-            yield outcome if isinstance(outcome, Figure) else _figure(outcome, [*outcome.warnings, *shared[index]])
+        samples: dict[object, list[tuple[str, list[str]]]] = defaultdict(list)
+        found: list[tuple[Figure, list[tuple[str, list[str]]]]] = []
+        for case in cases:
+            bound = case.programs[output]
+            if isinstance(outcome := self._attempt(bound), Figure):
+                found.append((outcome, []))
+                continue
+            moved = tuple((change.fact, change.moves) for change in outcome.changes)
+            if len(kind := samples[moved, outcome.evidence, bound.warnings]) < 2:
+                checks = [text for text in self._warnings(bound, outcome) if text not in (*outcome.warnings, NO_EFFECT)]
+                kind.append((case.name, checks))
+            found.append((_figure(outcome, outcome.warnings), kind))
+        for figure, kind in found:
+            yield replace(figure, warnings=(*figure.warnings, *_shared(kind))) if kind else figure
 
     def _attempt(self, bound: Bound) -> Outcome | Figure:
         """The outcome, or a figure that says why there is none."""
@@ -148,6 +146,12 @@ class Runner:
                     raise ValueError("Both sweeps change the same cell.")
             programs = tuple(_with_numbers(bound, steps) for bound in templates[key].programs)
             yield Case(changes, programs, changes, tuple(step.text for step in steps))
+
+
+def _shared(samples: Sequence[tuple[str, list[str]]]) -> list[str]:
+    """The first case's warnings. One that the second lacks has figures in it, so it names its case."""
+    (name, first), (_, second) = samples[0], samples[-1]
+    return [text if text in second else f"{text} (The figures are for {name}.)" for text in first]
 
 
 def _figure(outcome: Outcome, warnings: Sequence[str]) -> Figure:
