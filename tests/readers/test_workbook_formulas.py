@@ -164,10 +164,15 @@ def test_hidden_sheets_names_tables_and_empty_cells_take_part():
     def edit(book):
         book["Rates"].sheet_state = "hidden"
         book.defined_names["rate"] = DefinedName("rate", attr_text="Rates!$B$1")
-        book.defined_names["broken"] = DefinedName("broken", attr_text="Plan!nothing")
+        book.defined_names["b"] = DefinedName("b", attr_text="Plan!nothing")
         book["Plan"].add_table(Table(displayName="Costs", ref="A1:B3"))
 
-    rows = [["Item", "Cost"], ["Rent", 70], ["Fuel", 30], ["Due", ("=SUM(Costs[Cost])*rate+SUM(Rates!C:C)", 200)]]
+    rows = [
+        ["Item", "Cost"],
+        ["Rent", 70],
+        ["Fuel", 30],
+        ["Due", ("=SUM(Costs[Cost])*rate+SUM(Rates!C:C)+0*$B$2", 200)],
+    ]
     book = read(edit, Plan=rows, Rates=[["Rate", 2]])
     assert run(book, "[Due] if [Rent] = 80; Rates!B1 = 3; Rates!C40 = 5")["answer"] == 335
     assert run(book, "sum(Plan!B1:B3) if [Rent] += 1")["answer"] == 101

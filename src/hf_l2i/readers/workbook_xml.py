@@ -15,7 +15,8 @@ from hf_l2i.hybrid_qa.document.addresses import Address, Area
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _NO_VALUE = re.compile(rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f [^>]*/>)\s*(?!\s|<(?:\w+:)?v(?: [^>]*)?>[^<])")
-_WORD = re.compile(r"[\w.\\?]+")
+# A word that may be a name: not the K of $K$5, nor a sheet before its "!".
+_WORD = re.compile(r"(?<![$\w.\\?])[\w.\\?]++(?![$!])")
 
 
 class Error(NamedTuple):
