@@ -2,7 +2,8 @@
 
 Each case multiplies a typed-in number that a formula names. It asks for one of the formulas that LibreOffice then
 moves, or for any formula if none moves. A silent difference fails the run.
-It needs `soffice`, from Debian's libreoffice-calc.
+In LibreOffice, RAND() and Data Tables are given their saved values: the first so that answers can be compared, and
+the second because they leave their trial values in other cells. It needs `soffice`, from Debian's libreoffice-calc.
 """
 
 import argparse
@@ -19,36 +20,38 @@ from xml.sax.saxutils import escape
 
 from openpyxl import load_workbook
 from openpyxl.formula import Tokenizer
+from openpyxl.worksheet.formula import DataTableFormula
 
 import hf_l2i
 from hf_l2i.hybrid_qa.calculator.sheet_cells import display_factor, fact_at
 from hf_l2i.hybrid_qa.document.addresses import Address, AddressIndex, parse_range
 
-# Only these warnings count as saying why an answer differs.
-REASONS = {
-    "typed-in number, not a formula": "a typed-in figure followed",
-    "kept its saved value": "a saved value was kept",
-}
 OUTCOMES = ("equal", "declined", "different, and says why", "silently different")
 
-# Reads lines of "open URL", "watch CELL" and "multiply CELL FACTOR". The last writes the watched values.
+# Reads lines of "open URL", "set CELL VALUE", "calculate", "watch CELL" and "multiply CELL FACTOR".
+# The last writes the watched values.
 MACRO = """
 Sub Main(folder As String)
   Dim watched(100000) As Object, hidden(0) As New com.sun.star.beans.PropertyValue
   hidden(0).Name = "Hidden" : hidden(0).Value = True
   Open folder & "/steps.txt" For Input As #1
   Open folder & "/values.txt" For Output As #2
+  ' Left unhandled, an error would wait for a click that never comes.
+  On Error GoTo Finish
   Do While Not EOF(1)
     Line Input #1, entry
     parts = Split(entry, Chr(9))
     If parts(0) = "open" Then
       book = StarDesktop.loadComponentFromURL(parts(1), "_blank", 0, hidden())
-      book.calculateAll()
       count = 0
+    ElseIf parts(0) = "calculate" Then
+      book.calculateAll()
     Else
       cell = book.Sheets.getByName(parts(1)).getCellByPosition(CLng(parts(3)) - 1, CLng(parts(2)) - 1)
       If parts(0) = "watch" Then
         watched(count) = cell : count = count + 1
+      ElseIf parts(0) = "set" Then
+        cell.Value = Val(parts(4))
       Else
         old = cell.Value
         cell.Value = old * Val(parts(4))
@@ -63,6 +66,8 @@ Sub Main(folder As String)
       End If
     End If
   Loop
+Finish:
+  If Err <> 0 Then Print #2, "Stopped at " & entry & ": " & Error$
   Close
   StarDesktop.terminate()
 End Sub
@@ -84,7 +89,13 @@ def inputs_and_formulas(path):
     formulas = [address for address, cell in cells.items() if cell.data_type == "f"]
     texts = ((address, cells[address].value) for address in formulas if isinstance(cells[address].value, str))
     areas = {parse_range(token.value, address.sheet) for address, text in texts for token in Tokenizer(text).items}
-    return sorted({cell for area in areas if area for cell in numbers.within(area)}), formulas
+    inputs = sorted({cell for area in areas if area for cell in numbers.within(area)})
+    fixed = [address for address in formulas if cells[address].value == "=RAND()"]
+    for address in (address for address in formulas if isinstance(cells[address].value, DataTableFormula)):
+        fixed += AddressIndex(cells).within(parse_range(cells[address].value.ref, address.sheet))
+    saved = load_workbook(path, read_only=True, data_only=True)
+    fixed = {cell: saved[cell.sheet].cell(cell.row, cell.column).value for cell in fixed}
+    return inputs, [cell for cell in formulas if cell not in fixed], fixed
 
 
 def run_libreoffice(steps):
@@ -98,7 +109,7 @@ def run_libreoffice(steps):
         (folder / "user/basic/Standard/Module1.xba").write_text(module.format(escape(MACRO)))
         (folder / "steps.txt").write_text("".join("\t".join(map(str, step)) + "\n" for step in steps), "utf-8")
         subprocess.run([*office, f'macro:///Standard.Module1.Main("{folder}")'], check=True, timeout=1800)
-        return iter(list(map(float, (folder / "values.txt").read_text().split())))
+        return iter(list(map(float, (folder / "values.txt").read_text().splitlines())))
 
 
 def same(one, other, margin=1e-7):
@@ -110,13 +121,14 @@ def judge(source, program, output, expected):
     try:
         result = hf_l2i.calculate(source, program)
     except ValueError as error:
-        return "declined", str(error)
+        gives_error = "the workbook gives #" in str(error)
+        return ("equal", "an error in both") if gives_error and math.isnan(expected) else ("declined", str(error))
     if result["answer"] is None:
         return "declined", result["warnings"][-1]
     fact = fact_at(output, source.document)
     expected *= float(display_factor(fact, source.document))
     if isinstance(result["answer"], list):
-        is_equal = math.isnan(expected)
+        is_equal = same({"TRUE": 1, "FALSE": 0}.get(result["answer"][0], math.nan), expected)
     else:
         unrounded = next((change["new"] for change in result["changes"] if change["id"] == fact.id), float(fact.value))
         is_equal = same(unrounded, expected) and same(result["answer"], expected, margin=0.00501)
@@ -128,8 +140,8 @@ def judge(source, program, output, expected):
     stated = re.search(r"would be (-?[0-9.]*[0-9])", " ".join(result["warnings"]))
     if stated and not same(float(stated[1]), expected):
         return "silently different", f"{stated[1]} by the formulas here, {expected} there"
-    if reasons := [reason for words, reason in REASONS.items() if words in " ".join(result["warnings"])]:
-        return "different, and says why", reasons[0]
+    if stated:
+        return "different, and says why", "a typed-in figure followed"
     return "silently different", f"{result['answer']} here, {expected} there"
 
 
@@ -142,13 +154,14 @@ def main():
     rng, paths = random.Random(arguments.seed), sorted(arguments.folder.resolve().glob("*.xlsx"))
     steps, plans = [], {}
     for index, path in enumerate(paths):
-        inputs, formulas = inputs_and_formulas(path)
+        inputs, formulas, fixed = inputs_and_formulas(path)
         changes = [
             (rng.choice(inputs), rng.choice([2, round(rng.uniform(0.5, 0.99), 2), round(rng.uniform(1.01, 1.5), 2)]))
             for _ in range(index, arguments.cases, len(paths))
         ]
         plans[path] = formulas, changes
-        steps += [("open", path.as_uri()), *(("watch", *cell) for cell in formulas), ("multiply", *inputs[0], 1)]
+        steps += [("open", path.as_uri()), *(("set", *cell, value) for cell, value in fixed.items()), ("calculate",)]
+        steps += [*(("watch", *cell) for cell in formulas), ("multiply", *inputs[0], 1)]
         steps += [("multiply", *cell, factor) for cell, factor in changes]
     values, total = run_libreoffice(steps), Counter()
     for path, (formulas, changes) in plans.items():

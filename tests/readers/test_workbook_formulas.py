@@ -244,6 +244,23 @@ def test_a_typed_rate_that_drives_a_formula_is_an_input():
     assert result["answer"] == 43.7 and warned(result, "does not affect the answer")
 
 
+@pytest.mark.parametrize(
+    ("equity", "expected", "warns"), [("=SUM({0}5:{0}6)", 985, False), ("={0}5*1+{0}6", 885, True)]
+)
+def test_a_typed_figure_never_cancels_a_change_in_silence(equity, expected, warns):
+    rows = [
+        ["", "2024", "2025"],
+        ["Net assets", 1337, 1423],
+        ["Loans", 452, 409],
+        [],
+        ["Share capital", 713, 721],
+        ["Net retained earnings", 172, 293],
+        ["Total equity", (equity.format("B"), 885), (equity.format("C"), 1014)],
+    ]
+    result = run(read(Plan=rows), "Plan!B7 if Plan!B5 += 100")
+    assert (result["answer"], warned(result, "would be 985")) == (expected, warns)
+
+
 def test_a_formula_wins_over_what_the_numbers_suggest():
     rows = [["", "2024"], ["Rent", 713], ["Fuel", 291], ["Total", ("=MIN(B2+B3,1050)", 1004)]]
     assert run(read(Plan=rows), "[Total] if [Rent] += 100")["answer"] == 1050

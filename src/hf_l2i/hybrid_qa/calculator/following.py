@@ -40,7 +40,9 @@ def follow_formulas(
         raise CannotTell(f"the workbook's formulas and its typed-in figures ({_names(typed)}) depend on each other")
     run.check_indirect(typed, moved)
     run.record(typed, moved)
-    if followers := [fact for fact in typed if fact in world.recomputed and fact.row]:
+    # A typed figure that cancels the change leaves no trace among the recomputed cells.
+    differs = any(moved.get(cell) != by_formulas_alone.get(cell) for cell in (f.address for f in wanted) if cell)
+    if followers := [fact for fact in typed if fact.row and (differs or fact in world.recomputed)]:
         world.warn(
             f"The workbook has a typed-in number, not a formula, for {_names(followers)}. It was recomputed from the "
             f"figures that it agrees with, which a spreadsheet program would not do{run.otherwise(by_formulas_alone)}."

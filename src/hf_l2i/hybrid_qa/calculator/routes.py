@@ -1,7 +1,10 @@
 """The way through a workbook from the cells that a program changes to those that it reads."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..document.addresses import Address, Area
 from ..document.facts import Fact
@@ -13,6 +16,8 @@ from .sheet_cells import SheetCell, fact_at
 from .spreadsheet import spreadsheet_of
 
 _ROUTES_KEPT = 64
+_MORE_THAN_ADDING = re.compile(r"[*/^<>&]|\w(?<!SUM)\(")
+_SHEET_NAME = re.compile(r"'[^']*'")
 
 
 @dataclass(frozen=True)
@@ -113,15 +118,30 @@ class Routes:
     def _follows(self, fact: Fact) -> list[Fact]:
         """What a constant would follow if the workbook had no formulas, except what is itself computed from it.
 
-        So a typed margin that drives gross profit is an input, though it equals gross profit over revenue.
+        So a typed margin that drives gross profit is an input, though it equals gross profit over revenue. And
+        of the parts that a formula adds up, none follows another, though it equals the total less the others.
         """
         if fact not in self._followed:
             relations = flow_of(self._document.part_of(fact)).relations.get(fact, ()) if fact.row else ()
             operands = [operand for relation in relations for operand in relation.operands]
+            if any(not terms.isdisjoint(map(vertex_of, operands)) for terms in self._sums.get(vertex_of(fact), ())):
+                operands = []
             repeats = [repeat.result for repeat in repeats_of(self._document).of(fact)]
             groups = [operands, *([repeat] for repeat in repeats)]
             self._followed[fact] = [other for group in groups if not self._drives(fact, group) for other in group]
         return self._followed[fact]
+
+    @cached_property
+    def _sums(self) -> dict[Vertex, list[set[Vertex]]]:
+        """For each cell, the terms of each formula that only adds it to others."""
+        sums = defaultdict(list)
+        for formula in self.formulas.values():
+            if not _MORE_THAN_ADDING.search(_SHEET_NAME.sub("", formula.text)):
+                parts = (self._dependencies.sources(own) if isinstance(own, Area) else [own] for own in formula.reads)
+                terms: set[Vertex] = set().union(*parts)
+                for term in terms:
+                    sums[term].append(terms)
+        return sums
 
     def _drives(self, fact: Fact, others: list[Fact]) -> bool:
         computed = [other.address for other in others if other.address and other.address in self.formulas]
