@@ -10,6 +10,7 @@ import argparse
 import math
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,7 +29,7 @@ from hf_l2i.hybrid_qa.document.addresses import Address, AddressIndex, parse_ran
 
 OUTCOMES = ("equal", "declined", "different, and says why", "silently different")
 
-# Reads lines of "open URL", "set CELL VALUE", "calculate", "watch CELL" and "multiply CELL FACTOR".
+# Reads lines of "open FILE", "set CELL VALUE", "calculate", "watch CELL" and "multiply CELL FACTOR".
 # The last writes the watched values.
 MACRO = """
 Sub Main(folder As String)
@@ -42,7 +43,7 @@ Sub Main(folder As String)
     Line Input #1, entry
     parts = Split(entry, Chr(9))
     If parts(0) = "open" Then
-      book = StarDesktop.loadComponentFromURL(parts(1), "_blank", 0, hidden())
+      book = StarDesktop.loadComponentFromURL(ConvertToURL(folder & "/" & parts(1)), "_blank", 0, hidden())
       count = 0
     ElseIf parts(0) = "calculate" Then
       book.calculateAll()
@@ -98,9 +99,12 @@ def inputs_and_formulas(path):
     return inputs, [cell for cell in formulas if cell not in fixed], fixed
 
 
-def run_libreoffice(steps):
+def run_libreoffice(steps, paths):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        # It is given copies, since it leaves a lock file beside whatever it opens.
+        for path in paths:
+            shutil.copyfile(path, folder / path.name)
         office = ["soffice", f"-env:UserInstallation={folder.as_uri()}", "--headless"]
         subprocess.run([*office, "--terminate_after_init"], check=True)
         module = (
@@ -160,10 +164,10 @@ def main():
             for _ in range(index, arguments.cases, len(paths))
         ]
         plans[path] = formulas, changes
-        steps += [("open", path.as_uri()), *(("set", *cell, value) for cell, value in fixed.items()), ("calculate",)]
+        steps += [("open", path.name), *(("set", *cell, value) for cell, value in fixed.items()), ("calculate",)]
         steps += [*(("watch", *cell) for cell in formulas), ("multiply", *inputs[0], 1)]
         steps += [("multiply", *cell, factor) for cell, factor in changes]
-    values, total = run_libreoffice(steps), Counter()
+    values, total = run_libreoffice(steps, paths), Counter()
     for path, (formulas, changes) in plans.items():
         source, counts, reasons = hf_l2i.read_document(path), Counter(), Counter()
         before = {cell: next(values) for cell in formulas}
