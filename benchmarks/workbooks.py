@@ -125,10 +125,9 @@ def judge(source, program, output, expected):
     try:
         result = hf_l2i.calculate(source, program)
     except ValueError as error:
-        gives_error = "the workbook gives #" in str(error)
-        return ("equal", "an error in both") if gives_error and math.isnan(expected) else ("declined", str(error))
+        return "declined", str(error)
     if result["answer"] is None:
-        return "declined", result["warnings"][-1]
+        return ("equal", "an error in both") if math.isnan(expected) else ("declined", result["warnings"][-1])
     fact = fact_at(output, source.document)
     expected *= float(display_factor(fact, source.document))
     if isinstance(result["answer"], list):

@@ -314,8 +314,9 @@ def test_an_error_that_a_change_causes_is_named():
     book = read(Plan=[*PLAN, ["Each", ("=B4/B3", 7)], ["Root", ("=SQRT(B2+2)", 3)], ["Twice", ("=B6*2", 6)]])
     result = hf_l2i.calculate(book, "[Each] if [Units] = 0")
     assert result["answer"] is None and warned(result, "divides by zero: Plan!B5")
-    with pytest.raises(ValueError, match="gives #NUM!, first in Plan!B6"):
-        hf_l2i.calculate(book, "[Twice] if [Price] = -9")
+    result = hf_l2i.calculate(book, "[Twice] if [Price] = -9")
+    assert result["answer"] is None and warned(result, "gives #NUM!, first in Plan!B6")
+    assert run(book, "solve [Price] for [Twice] = 10")["answer"] == 23
     assert run(book, "[Twice] if [Price] = 14")["answer"] == 8
 
 

@@ -9,6 +9,7 @@ from ..document.facts import Fact
 from ..document.listing import listed
 from ..document.quantities import plain
 from ..language.expressions import constant
+from ..language.programs import NoSolution
 from .dependencies import Vertex
 from .routes import Route, routes_of, vertex_of
 from .sheet_cells import display_factor, facts_at, saved_cell
@@ -145,7 +146,8 @@ class _Run:
             where = f"{first} {self._routes.formulas[first].text}"
             if new == "#DIV/0!":
                 raise ZeroDivisionError(where)
-            raise CannotTell(f"with this change the workbook gives {new}, first in {where}")
+            # A goal seek goes on to its next trial after this error.
+            raise NoSolution(f"with this change the workbook gives {new}, first in {where}")
         else:
             self._world.recomputed_texts[fact] = new
 
