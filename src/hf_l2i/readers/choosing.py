@@ -31,7 +31,7 @@ def choose_table(tables: Sequence[RawTable], name: str, wanted: int | str | None
     # The parts of a joined table are one table, and a hidden one has no rows.
     shown = [table for place, table in enumerate(tables, 1) if table.rows and table.number in (0, place)]
     if not shown:
-        raise ValueError(f"{name} has no table.")
+        raise ValueError(f"{name} has no table, or its table is empty.")
     early = tables.early if isinstance(tables, NumberedTables) else len(tables)
     if str(wanted).isdecimal():
         found = [table for place, table in enumerate(tables, 1) if str(place) == str(wanted).lstrip("0")]

@@ -70,7 +70,7 @@ def parse_document(
     if len(tables) > 1:
         return read_report(tables, file.paragraphs, text, decimal)
     if not tables:
-        # This says why there is none.
+        # Reading it says why there is none.
         return read_source(parse_table(content, name), text, decimal)
     prose = file.paragraphs()
     return read_source(tables[0], [*check_paragraphs(text), *prose] if prose else text, decimal)

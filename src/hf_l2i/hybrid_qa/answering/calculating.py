@@ -55,5 +55,6 @@ def calculate(
         reason = undefined(error) if isinstance(error, ZeroDivisionError) else f"There is no answer: {error}."
         fields = no_answer([*warnings, reason]) | {"program": program_text(bound, source.document)}
     except ProgramError as error:
-        raise ValueError(explain(error, program)) from None
+        # A cell that was left out in reading is often why a name finds no number.
+        raise ValueError(" ".join([explain(error, program), *source.warnings])) from None
     return Result(fields, program, extended(source.document, bound.changes))

@@ -122,10 +122,9 @@ class Labels:
 
     def _without_shares(self, places: list[_Place]) -> list[_Place]:
         """A column such as "Percent of sales" has the period of the amounts beside it."""
-        cells = [self._facts.get((row.index, column)) for row, column in places]
-        amounts = {cell.column for cell in cells if cell and cell.scale != "percent"}
-        shares = {cell.column for cell in cells if cell and cell.scale == "percent"} - amounts
-        return [place for place in places if not amounts or place[1] not in shares]
+        columns = {column: self._document.cells_in_column(column) for _, column in places}
+        shares = {column for column, cells in columns.items() if all(cell.scale == "percent" for cell in cells if cell.value)}
+        return [place for place in places if place[1] not in shares] or places
 
     def _match(self, wanted: Period, row: Row, column: int) -> Match:
         """A cell with no number has the dates of its column. A part of a year never stands for the year."""
