@@ -366,3 +366,10 @@ def test_an_address_is_read_as_it_is_written(title):
 def test_a_table_from_no_workbook_has_no_addresses():
     with pytest.raises(ValueError, match="only a workbook"):
         hf_l2i.calculate([["", "2025"], ["Rent", "70"]], "Plan!B2")
+
+
+def test_a_question_that_needs_an_untrusted_formula_is_declined_with_the_reason(qa):
+    document = parse_document(saved(Plan=[*PLAN[:3], ["Sales", ("=B2*B3", 1234)]]), "plan.xlsx")
+    result = qa(table=document, question="What would sales in 2025 be if price in 2025 were 8?")
+    assert result["answer"] is None
+    assert "B4" in result["warnings"][-1]

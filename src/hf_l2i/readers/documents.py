@@ -86,10 +86,10 @@ def _read_workbook(
 ) -> Source:
     """Whichever sheets are read, the document is given the whole workbook's formulas."""
     from .spreadsheets import XlsxSpreadsheet
-    from .workbooks import Workbook, _reading
+    from .workbooks import Workbook, reading_workbook
 
     sheets, spreadsheet = Workbook(content, name).sheets, XlsxSpreadsheet(content)
-    with _reading(name):
+    with reading_workbook(name):
         notes = spreadsheet.compute_missing_values()
     if spreadsheet.content is not content:
         sheets = Workbook(spreadsheet.content, name).sheets

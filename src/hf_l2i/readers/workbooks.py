@@ -5,8 +5,9 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import islice
 from typing import Any, overload
 
@@ -36,16 +37,17 @@ class Workbook(Sequence[RawTable]):
     """The tables of its `sheets`, hidden ones included."""
 
     def __init__(self, content: bytes, name: str) -> None:
-        with _reading(name):
+        with reading_workbook(name):
             archive = zipfile.ZipFile(io.BytesIO(content))
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise ValueError(f"{name} is past the limit of {MAX_BYTES // 10**6} MB when unpacked.")
             # What `load_workbook` runs. It also knows where each sheet's XML is.
-            reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True)
+            reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
             reader.read()
             paths = {sheet.name: relation.target for sheet, relation in reader.parser.find_sheets()}
+            with_formulas = cache(lambda: load_workbook(io.BytesIO(content), read_only=True, keep_links=False))
             self.sheets = [
-                Sheet(sheet, number, paths[sheet.title], content, name)
+                Sheet(sheet, number, paths[sheet.title], content, name, with_formulas)
                 for number, sheet in enumerate(reader.wb.worksheets, 1)
             ]
 
@@ -63,29 +65,34 @@ class Workbook(Sequence[RawTable]):
 
 
 class Sheet:
-    """`values` is openpyxl's read-only sheet, and `path` the place of its XML in `content`, the file called `name`."""
+    """`values` is openpyxl's read-only sheet, and `path` the place of its XML in `content`, the file called `name`.
 
-    def __init__(self, values: Any, number: int, path: str, content: bytes, name: str) -> None:
+    `with_formulas` gives the workbook with its formulas in place of their values.
+    """
+
+    def __init__(
+        self, values: Any, number: int, path: str, content: bytes, name: str, with_formulas: Callable[[], Any]
+    ) -> None:
         # Some programs record a wrong size.
         values.reset_dimensions()
         self._values, self._path, self._content, self._name = values, path, content, name
         self.title: str = values.title
-        self.number = number
+        self.number, self._with_formulas = number, with_formulas
         self.is_visible: bool = values.sheet_state == "visible"
 
     def has_amounts(self) -> bool:
-        with _reading(self._name):
+        with reading_workbook(self._name):
             rows = islice(self._values.iter_rows(), _ROWS_SAMPLED)
             amounts = (cell for row in rows for cell in row if cell.value is not None and displayed(cell).is_amount)
             return len(list(islice(amounts, _FEWEST_AMOUNTS))) == _FEWEST_AMOUNTS
 
     def read(self) -> RawTable:
-        with _reading(self._name), zipfile.ZipFile(io.BytesIO(self._content)) as archive:
+        with reading_workbook(self._name), zipfile.ZipFile(io.BytesIO(self._content)) as archive:
             source = archive.read(self._path)
             extent = measure(source, self._name)
             grid = _grid(self._values, extent)
             if re.search(rb"<(?:\w+:)?f[ >]", source):
-                formulas = load_workbook(io.BytesIO(self._content), read_only=True)[self.title]
+                formulas = self._with_formulas()[self.title]
                 awaits_calculation = b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
                 _check_formulas(self._values, formulas, extent, self._name, awaits_calculation)
         # Read-only sheets do not give their merged cells, and the others are too slow to load.
@@ -95,7 +102,7 @@ class Sheet:
 
 
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
+def reading_workbook(name: str) -> Iterator[None]:
     """Silences openpyxl's warnings, and turns its errors into one message."""
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
 
-from hf_l2i.hybrid_qa.answering.ranking import undefined, with_changes
+from hf_l2i.hybrid_qa.answering.ranking import why_no_answer, with_changes
 from hf_l2i.hybrid_qa.answering.results import answered
 from hf_l2i.hybrid_qa.calculator.binding import bind
 from hf_l2i.hybrid_qa.calculator.executor import Outcome, execute
@@ -114,7 +114,7 @@ class Runner:
         try:
             return self.execute(bound.program)
         except ZeroDivisionError as error:
-            return Figure(warnings=(*bound.warnings, undefined(error)))
+            return Figure(warnings=(*bound.warnings, why_no_answer(error)))
         except ProgramError as error:
             return Figure(warnings=(*bound.warnings, f"There is no answer: {error}."))
 

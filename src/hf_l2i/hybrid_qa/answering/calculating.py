@@ -13,7 +13,7 @@ from ..language.expressions import ADDITIONS
 from ..language.parsing import explain, parse_program
 from ..language.programs import NoSolution, ProgramError
 from .glossary_files import GlossaryLike, read_glossary
-from .ranking import undefined, with_changes
+from .ranking import why_no_answer, with_changes
 from .results import Result, answered, no_answer
 
 
@@ -52,8 +52,7 @@ def calculate(
         bound, warnings = with_changes(typed, stated, recompute), [*source.warnings, *warnings]
         fields = answered(bound, execute(bound, source.document), source.document, 1.0, warnings)
     except (ZeroDivisionError, NoSolution) as error:
-        reason = undefined(error) if isinstance(error, ZeroDivisionError) else f"There is no answer: {error}."
-        fields = no_answer([*warnings, reason]) | {"program": program_text(bound, source.document)}
+        fields = no_answer([*warnings, why_no_answer(error)]) | {"program": program_text(bound, source.document)}
     except ProgramError as error:
         # A cell that was left out in reading is often why a name finds no number.
         raise ValueError(" ".join([explain(error, program), *source.warnings])) from None

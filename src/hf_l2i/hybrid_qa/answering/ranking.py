@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import Protocol
 
 from ..calculator.executor import Outcome, execute
+from ..calculator.spreadsheet import CannotTell
 from ..document.documents import Document
 from ..document.facts import Fact
 from ..document.reports import AnyDocument
 from ..language.expressions import Node, Span
-from ..language.programs import Change, Program, ProgramError
+from ..language.programs import Change, NoSolution, Program, ProgramError
 from ..parsers.parses import Candidate, Parse
 
 # Keeps the log-odds finite.
@@ -84,8 +85,10 @@ def calibrated(log_odds: float, calibration: Calibration) -> float:
     return (1 + math.tanh((calibration.score_slope * log_odds + calibration.score_shift) / 2)) / 2
 
 
-def undefined(error: ZeroDivisionError) -> str:
-    return f"The answer is undefined, as it divides by zero: {error}."
+def why_no_answer(error: ZeroDivisionError | NoSolution | CannotTell) -> str:
+    if isinstance(error, ZeroDivisionError):
+        return f"The answer is undefined, as it divides by zero: {error}."
+    return f"There is no answer: {error}."
 
 
 def choose(question: Question, parse: Parse) -> Prediction:
@@ -95,10 +98,10 @@ def choose(question: Question, parse: Parse) -> Prediction:
         program = with_changes(candidate.program, question.changes, question.recompute)
         try:
             outcome = execute(program, question.document)
-        except ZeroDivisionError as error:
+        except (ZeroDivisionError, NoSolution, CannotTell) as error:
             # The next best program would answer some other question.
             if not agreeing and not objection:
-                objection = undefined(error)
+                objection = why_no_answer(error)
             continue
         except ProgramError:
             continue

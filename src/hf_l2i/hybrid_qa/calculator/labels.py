@@ -123,7 +123,9 @@ class Labels:
     def _without_shares(self, places: list[_Place]) -> list[_Place]:
         """A column such as "Percent of sales" has the period of the amounts beside it."""
         columns = {column: self._document.cells_in_column(column) for _, column in places}
-        shares = {column for column, cells in columns.items() if all(cell.scale == "percent" for cell in cells if cell.value)}
+        shares = {
+            column for column, cells in columns.items() if all(cell.scale == "percent" for cell in cells if cell.value)
+        }
         return [place for place in places if place[1] not in shares] or places
 
     def _match(self, wanted: Period, row: Row, column: int) -> Match:
