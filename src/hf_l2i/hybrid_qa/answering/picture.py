@@ -7,7 +7,8 @@ from typing import Any
 
 from ..document.documents import Document
 from ..document.reports import AnyDocument, Report
-from .display import number, printable, working
+from .cell_formats import in_cell_format
+from .display import printable, working
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_SENTENCES = 60, 30, 8
 _LEGEND = {"assumed": "assumed or held", "recomputed": "recomputed", "used": "used in the answer"}
@@ -129,4 +130,4 @@ def _sentences(document: AnyDocument, items: list[Any], marks: dict[str, str], n
 def _changed(content: str, change: Mapping[str, Any] | None) -> str:
     if change is None:
         return content
-    return f"<del>{content}</del> <ins>{number(change['new'], short=True)}{'%' * (change['scale'] == 'percent')}</ins>"
+    return f"<del>{content}</del> <ins>{text(in_cell_format(change))}</ins>"
