@@ -30,6 +30,10 @@ _RULE_CELL_END, _RULE_CELL = re.compile(r"-:?[ \t]*\|"), re.compile(r":?-+:?")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected workbook; save it as .xlsx without a password",
     b"%PDF-": "a PDF; copy its table into a workbook or a CSV file",
+    # PNG, JPEG, GIF, TIFF, BMP, WebP, and a phone's HEIC or AVIF.
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}WEBP|\0{3}.ftyp(?:hei|mif1|avif)": (
+        "a picture, not a text file or a workbook; give the file that it was taken from, or type its table"
+    ),
 }
 
 
@@ -65,7 +69,7 @@ class TableFile:
 
     def __init__(self, content: bytes, name: str, *, tags: bool = True) -> None:
         for start, kind in _OTHER_FORMATS.items():
-            if content.startswith(start):
+            if re.match(start, content, re.DOTALL):
                 raise ValueError(f"{name} is {kind}.")
         self._content, self._name, self._tags = content, name, tags
         self.is_workbook = content.startswith(b"PK\x03\x04")
