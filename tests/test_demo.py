@@ -5,13 +5,17 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
+import demo_steps
 import pytest
 from gradio_client import Client, handle_file
 from playwright.sync_api import expect, sync_playwright
 from samples import assert_refused
 
-WAIT = 120_000
+from hf_l2i.cli import demo_documents
+
+WAIT = demo_steps.WAIT
 
 
 def in_browser(address, folder):
@@ -20,21 +24,13 @@ def in_browser(address, folder):
         elsewhere = []
         page.route(lambda url: not url.startswith(address), lambda r: (elsewhere.append(r.request.url), r.abort()))
         page.goto(address)
-        answer = page.locator("#answer")
-        expect(answer.locator("td.assumed")).to_have_text("11,300 12,060", timeout=WAIT)
-
-        label = "<img src=x onerror=alert(1)> ${1+1} {{oars}}"
-        (folder / "own.csv").write_text(f";2024;2023\n{label};70;50\n")
-        page.locator("input[type=file]").first.set_input_files(folder / "own.csv")
-        expect(page.get_by_text("own").first).to_be_visible(timeout=WAIT)
-        page.get_by_label("Question", exact=True).fill("What was the change in oars from 2023 to 2024?")
-        page.get_by_role("button", name="Ask", exact=True).click()
-        expect(answer.locator("dd").first).to_have_text("20", timeout=WAIT)
-        expect(answer.locator("table")).to_contain_text(label)
+        page.set_default_timeout(WAIT)
+        for steps in demo_steps.ALL:
+            steps(page, folder)
 
         page.get_by_role("tab", name="Find counterfactuals").click()
         expect(page.locator("#found .antecedent").first).to_contain_text("Had the spring shipment", timeout=WAIT)
-        page.locator("input[type=file]").last.set_input_files(folder / "filing.htm")
+        page.get_by_role("tabpanel").locator("input[type=file]").last.set_input_files(folder / "filing.htm")
         expect(page.get_by_text("filing", exact=True)).to_be_visible(timeout=WAIT)
         page.get_by_role("button", name="Find", exact=True).click()
         expect(page.locator("#found h2")).to_have_text("Fuel", timeout=WAIT)
@@ -56,6 +52,8 @@ def test_the_demo_answers_and_highlights(address, tmp_path):
     fields = None, "", "", "automatic"
     assert "<dd>70</dd>" in client.predict("What were oars in 2024?", ",2024\nOars,70", *fields, api_name="/ask")
     assert "The table is empty" in client.predict("What were oars?", "", *fields, api_name="/ask")
+    book = handle_file(demo_steps.WORKBOOK), "", "Assumptions", "automatic"
+    assert "<dd>25%</dd>" in client.predict("What was the tax rate in FY2024A?", "", *book, api_name="/ask")
     assert "&lt;b&gt;" in client.predict("<b>Hello</b>.", api_name="/find")
     assert "<p>One.</p>\n<p>Two.</p>" in client.predict("One.\n\nTwo.", api_name="/find")
     (tmp_path / "filing.htm").write_text("<h1>Fuel</h1><p>Had we hedged, the loss would have been smaller.</p>")
@@ -65,6 +63,15 @@ def test_the_demo_answers_and_highlights(address, tmp_path):
     assert ">scan.txt is a PDF" in client.predict("", scan, api_name="/find_in_file")
     if shutil.which("chromium"):
         in_browser(address, tmp_path)
+
+
+def test_an_upload_is_read_once(monkeypatch):
+    parse = Mock(wraps=demo_documents.parse_document)
+    monkeypatch.setattr(demo_documents, "parse_document", parse)
+    fields = demo_documents.UPLOAD, "", str(demo_steps.WORKBOOK)
+    for table in (0, 2, 0, 2):
+        demo_documents.Choice(*fields, table, "", "automatic").read()
+    assert [call.kwargs.get("sheet") for call in parse.call_args_list] == [None, "Income Statement"]
 
 
 def test_the_demo_names_its_extra(run, monkeypatch):

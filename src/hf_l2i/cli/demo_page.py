@@ -11,28 +11,15 @@ os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 
 import gradio as gr
 
-from hf_l2i.hybrid_qa.answering.picture import STYLE, picture, text
+from hf_l2i.hybrid_qa.answering.picture import picture, text
 from hf_l2i.loading import DETECTION, QA, pipeline
 from hf_l2i.readers.decoding import MAX_BYTES, read_bytes, read_text
 from hf_l2i.readers.tables import parse_table
 
-from . import marked_text
+from . import demo_tables, marked_text
+from .demo_documents import pasted_content
 from .detector_input import Source, is_page, read_page
 
-_TABLE = """\
-(in thousands) | 2024 | 2023
-Subscription revenue | 18,400 | 15,200
-Consulting revenue | 4,150 | 4,600
-Total revenue | 22,550 | 19,800
-Salaries | 11,300 | 10,050
-Marketing | 2,480 | 2,900
-Total expenses | 13,780 | 12,950
-Operating profit | 8,770 | 6,850"""
-_QUESTIONS = (
-    "What would the percentage change in salaries from 2023 to 2024 be if salaries in 2024 were 12.06 million?",
-    "In which year would marketing be the largest if marketing in 2024 rose by 25%?",
-    "What was consulting revenue as a percentage of total revenue in 2024?",
-)
 _TEXTS = (
     "Revenue grew 8% in the quarter. Had the spring shipment arrived on time, sales would have been $1.5 million "
     "higher. If demand holds, we will open two more stores.",
@@ -45,8 +32,7 @@ _MOST_IN_A_FILE = 1_000_000
 def serve(models: Mapping[str, str], port: int | None, backend: str) -> None:
     """`models` has a folder or a Hub id for any pipeline that is not to use its bundled model."""
     load = cache(lambda task: pipeline(task, models.get(task), backend=backend))
-    # The detector's download is larger, and waits until it is wanted.
-    load(QA)
+    # This loads only the model for tables. The detector's download is larger, and waits until it is wanted.
     page = _page(load)
     # The default fonts would be fetched from the web.
     theme = gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"])
@@ -61,7 +47,7 @@ def serve(models: Mapping[str, str], port: int | None, backend: str) -> None:
         max_file_size=MAX_BYTES,
         footer_links=[],
         theme=theme,
-        css=STYLE + marked_text.STYLE,
+        css=demo_tables.STYLE + marked_text.STYLE,
     )
     print(f"The demo is at {address} until you press Ctrl+C.", flush=True)
     page.block_thread()
@@ -69,36 +55,33 @@ def serve(models: Mapping[str, str], port: int | None, backend: str) -> None:
 
 def _page(load: Callable[[str], Any]) -> gr.Blocks:
     with gr.Blocks(title="hf_l2i", analytics_enabled=False, delete_cache=(600, 3600)) as page:
-        with gr.Tab("Ask a table"), gr.Row():
-            with gr.Column(scale=2):
-                question = gr.Textbox(_QUESTIONS[0], label="Question", lines=1, max_lines=4)
-                ask = gr.Button("Ask", variant="primary")
-                pasted = gr.Textbox(_TABLE, label="Paste a table", lines=8, max_lines=8)
-                upload = gr.File(label="Or upload one in its place: CSV, XLSX, HTML, Markdown", height=180)
-                with gr.Accordion("More", open=False):
-                    paragraphs = gr.Textbox(label="Text that goes with the table", lines=3)
-                    part = gr.Textbox(label="Sheet or table, if the file has several")
-                    decimal = gr.Radio(["automatic", "point", "comma"], value="automatic", label="Decimal mark")
-                gr.Examples(list(_QUESTIONS), question)
-            with gr.Column(scale=3):
-                answer = gr.HTML(elem_id="answer")
+        with gr.Tab("Ask a table"):
+            demo_tables.tables_tab(page, load(QA))
         with gr.Tab("Find counterfactuals") as second:
             source = gr.Textbox(_TEXTS[0], label="Text", lines=5)
             document = gr.File(label="Or upload a file in its place: text, or HTML such as a filing", height=140)
             find = gr.Button("Find", variant="primary")
             found = gr.HTML(elem_id="found")
             gr.Examples(list(_TEXTS), source)
-        gr.on(
-            [ask.click, question.submit, page.load],
-            _shown(lambda *fields: _answer(load(QA), *fields)),
-            [question, pasted, upload, paragraphs, part, decimal],
-            answer,
-            api_name="ask",
-        )
+        _ask_route(load(QA))
         show_found = _shown(lambda *fields: _found(load(DETECTION), *fields))
         gr.on([find.click, second.select], show_found, [source, document], found, api_name="find_in_file")
         source.submit(show_found, source, found, api_name="find")
     return page
+
+
+def _ask_route(qa: Any) -> None:
+    """/ask is for programs. Its fields are not on the page, so that the page can change without it."""
+    with gr.Column(visible=False):
+        fields = [
+            gr.Textbox(demo_tables.QUESTIONS[0], label="Question"),
+            gr.Textbox(demo_tables.EXAMPLE_TABLE, label="Paste a table"),
+            gr.File(label="Or upload one in its place: CSV, XLSX, HTML, Markdown"),
+            gr.Textbox(label="Text that goes with the table"),
+            gr.Textbox(label="Sheet or table, if the file has several"),
+            gr.Radio(demo_tables.DECIMAL_MARKS, value="automatic", label="Decimal mark"),
+        ]
+        gr.Button().click(_shown(lambda *given: _answer(qa, *given)), fields, gr.HTML(), api_name="ask")
 
 
 def _shown(render: Callable[..., str]) -> Callable[..., str]:
@@ -114,7 +97,7 @@ def _shown(render: Callable[..., str]) -> Callable[..., str]:
 
 
 def _answer(qa: Any, question: str, pasted: str, upload: str | None, paragraphs: str, part: str, decimal: str) -> str:
-    content, name = (read_bytes(Path(upload)), Path(upload).name) if upload else ((pasted or "").encode(), "The table")
+    content, name = (read_bytes(Path(upload)), Path(upload).name) if upload else pasted_content(pasted)
     choice = {"sheet" if content.startswith(b"PK\x03\x04") else "table": (part or "").strip() or None}
     options = {"text": paragraphs, "decimal": None if decimal == "automatic" else decimal}
     result = qa(table=parse_table(content, name, **choice), question=question or "", **options)
