@@ -20,6 +20,9 @@ FROM_JULY = rows("|Jul|Aug|Sep|Oct|Nov|Dec|Jan|Feb|Mar|Apr|May|Jun\nSales|11|12|
     [
         (MONTHS, "[Sales, Q2]", 54),
         (MONTHS, "[Sales, H1]", 90),
+        (MONTHS, "average([Sales, Q2])", 18),
+        (MONTHS, "largest([Sales, Q1])", ["Mar"]),
+        (MONTHS, "sum([Sales])", 112),
         (MONTHS, "[Sales, YTD]", 112),
         (MONTHS, "[Sales, YTD Mar]", 36),
         (MONTHS, "[Closing cash, Q1]", 118),

@@ -29,6 +29,7 @@ BUDGET = rows("|Jan|Feb|Mar|Total\nRent|210|230|250|690\nFuel|41|59|47|147\nTota
         ("smallest([*, Price] / [*, Units])", ["Birch"]),
         ("smallest([*, Price] + [*, Units])", ["Elm"]),
         ("sum([*, Price], [*, Units])", 250),
+        ('sum([Units] where [Status] = "Paid")', 54),
         ("top(2, [*, Units])", ["Birch", "Dogwood"]),
         ("smallest(top(3, [*, Units]))", ["Alder"]),
         ("max(bottom(2, [*, Units]))", 23),

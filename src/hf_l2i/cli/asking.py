@@ -12,8 +12,10 @@ from typing import Any
 from hf_l2i.files import check_output, write_text
 from hf_l2i.hybrid_qa.answering.calculating import calculate
 from hf_l2i.hybrid_qa.answering.display import printable
+from hf_l2i.hybrid_qa.answering.glossary_files import read_glossary
 from hf_l2i.hybrid_qa.answering.picture import page, picture
 from hf_l2i.hybrid_qa.answering.results import no_answer
+from hf_l2i.hybrid_qa.calculator.resolving import attach_glossary
 from hf_l2i.hybrid_qa.calculator.stated_changes import read_changes
 from hf_l2i.hybrid_qa.document.inputs import check_question
 from hf_l2i.hybrid_qa.document.sources import Source
@@ -102,7 +104,7 @@ def _lines(arguments: Namespace, wanted: str, check: Callable[[str], str]) -> li
 
 def check_files(arguments: Namespace, requests: Path | None) -> None:
     """`requests` is the file of questions, programs or cases."""
-    files = [path for path in (arguments.table, requests, arguments.text) if path]
+    files = [path for path in (arguments.table, requests, arguments.text, arguments.glossary) if path]
     if sum(str(path) == "-" for path in files) > 1:
         raise ValueError("Only one of the inputs can be standard input.")
     for output in filter(None, (arguments.html, arguments.xlsx)):
@@ -117,6 +119,8 @@ def read_input(arguments: Namespace) -> tuple[Source, dict[str, Any]]:
     source = read_document(
         arguments.table, sheet=arguments.sheet, table=arguments.which_table, text=text, decimal=arguments.decimal
     )
+    if arguments.glossary:
+        attach_glossary(source.document, read_glossary(arguments.glossary))
     options: dict[str, Any] = {"recompute": False} if arguments.no_recompute else {}
     if arguments.change:
         options["changes"] = [{"row": row, "column": col, "new": new.strip()} for row, col, new in arguments.change]

@@ -70,6 +70,7 @@ def _add_optional(command: argparse.ArgumentParser, name: str, metavar: str, des
 
 def _add_result_options(command: argparse.ArgumentParser, takes_changes: bool = True) -> None:
     command.add_argument("--text", type=Path, metavar="FILE", help="the text that goes with the table")
+    command.add_argument("--glossary", type=Path, metavar="FILE", help="a YAML file of your own measures and synonyms")
     if takes_changes:
         command.add_argument(
             "--change",

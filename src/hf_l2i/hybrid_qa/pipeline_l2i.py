@@ -6,18 +6,22 @@ from typing import Any
 from ..portable.conventions import check_threshold
 from ..portable.portable_pipeline import PortablePipeline
 from .answering.calculating import calculate
+from .answering.glossary_files import read_glossary
+from .answering.own_terms import reword
 from .answering.results import Result, result
+from .calculator.resolving import glossary_of
 from .calculator.stated_changes import read_changes
 from .document.inputs import check_question
 from .document.question_numbers import read_question
 from .document.reports import AnyDocument, Report
 from .document.sources import Source, read_source
 from .inference import BATCH_SIZE, Query, predict
+from .language.glossary import Glossary
 from .language.programs import Change
 from .parsers.table_choice import excerpt_for
 
 _FIELDS = ("table", "text", "question", "changes")
-_OPTIONS = ("threshold", "recompute", "decimal")
+_OPTIONS = ("threshold", "recompute", "decimal", "glossary")
 
 
 class HypotheticalQAPipeline(PortablePipeline):
@@ -41,7 +45,8 @@ class HypotheticalQAPipeline(PortablePipeline):
 
         `changes` states the assumption exactly, as [{"row": ..., "column": ..., "new": ...}]. `threshold` is the least
         score of an answer, and `recompute=False` leaves totals as reported. `decimal` is "point" or "comma", for a
-        table that leaves a doubt. Keywords beside a list apply to every dict.
+        table that leaves a doubt. `glossary` is a YAML file or a dict of the user's measures and synonyms.
+        Keywords beside a list apply to every dict.
         """
         if isinstance(inputs, str):
             raise TypeError("Give the question by keyword, as in pipeline(table=rows, question=...).")
@@ -61,7 +66,8 @@ class HypotheticalQAPipeline(PortablePipeline):
 
     def preprocess(self, input_: list[Mapping[str, Any]], **parameters: Any) -> dict[str, Any]:
         sources: dict[tuple[int, int, str], Source] = {}
-        queries, thresholds, warnings = [], [], []
+        glossaries: dict[int, Glossary] = {}
+        queries, thresholds, warnings, rewordings = [], [], [], []
         for request in (parameters | dict(request) for request in input_):
             if unknown := sorted(set(request) - {*_FIELDS, *_OPTIONS}):
                 raise TypeError(f"Unknown argument {unknown[0]!r}; the pipeline takes {', '.join(_FIELDS + _OPTIONS)}.")
@@ -78,9 +84,12 @@ class HypotheticalQAPipeline(PortablePipeline):
             source = sources[key]
             question, readings = read_question(question, source)
             changes = None if request.get("changes") is None else read_changes(request["changes"], source)
-            queries.append(self._query(source.document, question, changes, recompute))
+            if (given := request.get("glossary")) is not None and id(given) not in glossaries:
+                glossaries[id(given)] = read_glossary(given)
+            rewordings.append(reword(question, source, glossaries.get(id(given)) or glossary_of(source.document)))
+            queries.append(self._query(source.document, rewordings[-1].question, changes, recompute))
             warnings.append((*source.warnings, *readings))
-        return {"queries": queries, "thresholds": thresholds, "warnings": warnings}
+        return {"queries": queries, "thresholds": thresholds, "warnings": warnings, "rewordings": rewordings}
 
     def _query(
         self, document: AnyDocument, question: str, changes: tuple[Change, ...] | None, recompute: bool
@@ -95,8 +104,9 @@ class HypotheticalQAPipeline(PortablePipeline):
         return input_tensors | {"predictions": predictions}
 
     def postprocess(self, model_outputs: Any, **parameters: Any) -> list[dict[str, Any]]:
-        rows = zip(*(model_outputs[name] for name in ("predictions", "thresholds", "warnings")), strict=True)
-        return [
-            Result(result(own, own.score(self.model.config), *rest), own.question.text, own.question.document)
-            for own, *rest in rows
-        ]
+        names = ("predictions", "rewordings", "thresholds", "warnings")
+        results: list[dict[str, Any]] = []
+        for own, rewording, *rest in zip(*(model_outputs[name] for name in names), strict=True):
+            fields = rewording.restored(result(own, own.score(self.model.config), *rest))
+            results.append(Result(fields, rewording.as_asked, own.question.document))
+        return results

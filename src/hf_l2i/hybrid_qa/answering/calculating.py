@@ -25,7 +25,7 @@ def calculate(
     changes: Sequence[Mapping[str, Any]] | None = None,
     recompute: bool = True,
     decimal: str | None = None,
-    glossary: GlossaryLike = None,
+    glossary: GlossaryLike | None = None,
 ) -> dict[str, Any]:
     """The result of a program such as "[Total, 2024] if [Wages, 2024] += 5%", in the pipeline's form.
 
@@ -41,7 +41,7 @@ def calculate(
     if not isinstance(recompute, bool):
         raise TypeError(f"recompute must be True or False, not {recompute!r}.")
     source = read_source(document, text, decimal)
-    terms = read_glossary(glossary)
+    terms = None if glossary is None else read_glossary(glossary)
     stated = None if changes is None else read_changes(changes, source)
     try:
         typed, warnings = bind(parse_program(program), source.document, terms)

@@ -7,13 +7,13 @@ from typing import Any
 
 from ..language.glossary import Glossary, built_in_glossary
 
-GlossaryLike = str | os.PathLike[str] | Mapping[str, Any] | Glossary | None
+GlossaryLike = str | os.PathLike[str] | Mapping[str, Any] | Glossary
 
 
 def read_glossary(given: GlossaryLike) -> Glossary:
     """`given` is a YAML file's path, or a dict of the same form."""
-    if given is None or isinstance(given, Glossary):
-        return given or built_in_glossary()
+    if isinstance(given, Glossary):
+        return given
     if isinstance(given, Mapping):
         return built_in_glossary().extended(given)
     if not isinstance(given, str | os.PathLike):

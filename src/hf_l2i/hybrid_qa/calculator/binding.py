@@ -6,19 +6,22 @@ from dataclasses import dataclass, field, replace
 from ..document.facts import Fact
 from ..document.reports import AnyDocument, Report
 from ..language.expressions import ADDITIONS, COMPARISONS, Call, Node, Number, Op, Quotation, Reference, call, facts_in
-from ..language.glossary import Glossary, built_in_glossary
+from ..language.glossary import Glossary
 from ..language.printing import print_expression
 from ..language.programs import Change, Program, ProgramError
+from .change_steps import is_spread
 from .extending import addition_warnings, extended
 from .groups import is_group
 from .label_names import NoSuchName
 from .labels import EVERY
 from .quotations import locate
 from .references import Found, candidates, look_up
-from .resolving import Resolver
+from .resolving import Resolver, glossary_of
 from .sheet_cells import address_warnings, bind_switch
 from .table_names import names_of
 from .text_columns import check_text
+
+_OF_GROUPS = (Op.SUM, Op.AVERAGE, Op.MIN, Op.MAX, Op.COUNT, Op.LARGEST, Op.SMALLEST)
 
 
 def bind(program: Program, document: AnyDocument, glossary: Glossary | None = None) -> tuple[Program, list[str]]:
@@ -26,7 +29,7 @@ def bind(program: Program, document: AnyDocument, glossary: Glossary | None = No
 
     Measures and periods that the document lacks become their formulas, so the result runs without the glossary.
     """
-    binder = _Binder(extended(document, program.changes), glossary or built_in_glossary())
+    binder = _Binder(extended(document, program.changes), glossary or glossary_of(document))
     answer = binder.expression(program.answer)
     bound = replace(program, answer=answer, changes=tuple(map(binder.change, program.changes)))
     warnings = [*binder.warnings, *addition_warnings(program.changes, document), *address_warnings(program, bound)]
@@ -58,12 +61,14 @@ class _Binder:
                 case Reference():
                     return (filtered and self._beside(node, filtered)) or self._reference(node, is_target)
                 case Call(Op.WHERE, [group, condition]):
-                    group = self.expression(group)
+                    group = self._group(group)
                     if not is_group(group) or not any(cell.row for cell in facts_in(group)):
                         raise ProgramError('"where" chooses from a group, such as [*, Amount]')
                     return replace(node, arguments=(group, self.expression(condition, filtered=facts_in(group))))
                 case Call(op) if filtered and op in COMPARISONS and (test := self._text_test(node, filtered)):
                     return test
+                case Call(op, [Reference() as only]) if op in _OF_GROUPS and not filtered:
+                    return replace(node, arguments=(self._group(only),))
                 case Call(op, arguments):
                     targets = len(arguments) if is_target and op == Op.CELLS else 1 if op == Op.SOLVE else 0
                     parts = [self.expression(part, place < targets, filtered) for place, part in enumerate(arguments)]
@@ -73,6 +78,12 @@ class _Binder:
                 error.offset = node.offset
             raise
         return node
+
+    def _group(self, node: Node) -> Node:
+        """Where a group is expected, a lone name is its whole row or column, and a quarter is its months."""
+        bound = self._line(node, across=True) or self._line(node, across=False) or self.expression(node)
+        is_period = isinstance(node, Reference) and isinstance(bound, Call) and is_spread(bound)
+        return bound.arguments[0] if is_period and isinstance(bound, Call) else bound
 
     def _reference(self, reference: Reference, is_target: bool) -> Node:
         found = self._look_up(reference.text)

@@ -9,7 +9,7 @@ from ..document.documents import Document
 from ..document.periods import parse_period
 from ..document.reports import AnyDocument, Report
 from ..language.expressions import Call, Node, Op, Reference, call, constant, facts_in, map_leaves, walk
-from ..language.glossary import Glossary, Term
+from ..language.glossary import Glossary, Term, built_in_glossary
 from ..language.printing import print_expression
 from ..language.programs import Program, ProgramError
 from .arithmetic import HUNDRED
@@ -29,6 +29,15 @@ _LARGEST_MEASURE, _DEEPEST_MEASURE = 5000, 20
 
 class MissingLine(NoSuchName):
     """A line that a measure needs."""
+
+
+def attach_glossary(document: AnyDocument, glossary: Glossary) -> None:
+    """For every later program and question on this document that brings none of its own."""
+    document.derived[__name__] = glossary
+
+
+def glossary_of(document: AnyDocument) -> Glossary:
+    return document.derived.get(__name__) or built_in_glossary()
 
 
 @dataclass

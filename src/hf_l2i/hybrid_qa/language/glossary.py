@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from .built_in_terms import ANNUAL, LINES, MEASURES
@@ -40,6 +40,12 @@ class Glossary:
 
     def get(self, name: str) -> Term | None:
         return self.terms.get(_key(name))
+
+    @cached_property
+    def own_names(self) -> list[str]:
+        """Those that the user has given a meaning, longest first."""
+        names = {name for term in self.terms.values() for name in (term.names if term.is_own else term.own_names)}
+        return sorted(names, key=lambda name: (-len(name), name))
 
     def extended(self, entries: Any) -> "Glossary":
         """With a user's `measures` (name: formula) and `synonyms` (name: other names). Raises `ValueError`."""
