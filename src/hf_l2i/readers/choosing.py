@@ -30,8 +30,10 @@ def choose_table(tables: Sequence[RawTable], name: str, wanted: int | str | None
     """By its number, or by text in its cells or its title. Without `wanted`, the only one."""
     # The parts of a joined table are one table, and a hidden one has no rows.
     shown = [table for place, table in enumerate(tables, 1) if table.rows and table.number in (0, place)]
+    if not shown and len(tables) == 1:
+        return tables[0]  # An empty file, which is reported when it is read.
     if not shown:
-        raise ValueError(f"{name} has no table, or its table is empty.")
+        raise ValueError(f"{name} has no table.")
     early = tables.early if isinstance(tables, NumberedTables) else len(tables)
     if str(wanted).isdecimal():
         found = [table for place, table in enumerate(tables, 1) if str(place) == str(wanted).lstrip("0")]
