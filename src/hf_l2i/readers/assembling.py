@@ -10,6 +10,7 @@ from hf_l2i.hybrid_qa.document.cells import EMPTY, Grid, RawTable, filled_texts,
 from .joining import Part, continuation
 from .lines import Kind, Line, kind_of, with_kinds
 from .numbering import NumberedTables
+from .period_lines import with_period_line
 from .titles import title_of
 from .unit_lines import general_unit, own_units, scales, unit_above, unit_in, unit_under_title, with_unit
 
@@ -56,6 +57,7 @@ class _Table:
 
     def finished(self, number: int) -> RawTable:
         rows = self.part.tidied + self.added if self.added else self.rows
+        rows = with_period_line(rows, self.above)
         return RawTable(with_unit(rows, self.unit) if self.unit else rows, title=self.title, number=number)
 
 

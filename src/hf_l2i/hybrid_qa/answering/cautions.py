@@ -10,7 +10,7 @@ from ..document.words import stems
 from ..language.expressions import Number
 from ..language.programs import Program
 from .gaps import asked_for_gap
-from .period_checks import wrong_period
+from .period_checks import period_warnings, wrong_period
 from .ranking import Prediction, Question
 
 _UNSURE = 0.5
@@ -45,7 +45,11 @@ def cautions(prediction: Prediction, score: float) -> list[str]:
     found = list(chosen.warnings)
     if question.changes is None:
         found += _premise_warnings(question, parse.assumption, chosen.program, outcome)
-    found += [*_not_named(question, outcome), *parse.warnings]
+    found += [
+        *_not_named(question, outcome),
+        *period_warnings(question, outcome, _used(chosen.program)),
+        *parse.warnings,
+    ]
     if parse.implicit:
         found.append("This model applies no explicit change, so it gives no baseline and may ignore an assumption.")
     if score < _UNSURE:

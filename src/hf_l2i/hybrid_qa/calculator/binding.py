@@ -15,7 +15,7 @@ from .groups import is_group
 from .label_names import NoSuchName
 from .labels import EVERY
 from .quotations import locate
-from .references import Found, candidates, look_up
+from .references import Found, candidates, look_up, year_warnings
 from .resolving import Resolver, glossary_of
 from .sheet_cells import address_warnings, bind_switch
 from .table_names import names_of
@@ -87,6 +87,8 @@ class _Binder:
 
     def _reference(self, reference: Reference, is_target: bool) -> Node:
         found = self._look_up(reference.text)
+        cells = found.facts if isinstance(found, Found) else [found] if isinstance(found, Fact) else []
+        self.warnings += year_warnings(reference.text, cells, self.document)
         if not isinstance(found, Found):
             return replace(found, offset=reference.offset) if isinstance(found, Call) else found
         facts = found.facts

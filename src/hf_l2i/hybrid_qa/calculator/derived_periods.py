@@ -6,21 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..document.facts import Fact
-from ..document.periods import Period, fiscal_year_end
-from ..document.reports import AnyDocument, Report, per_document
+from ..document.fiscal_years import FiscalYears
+from ..document.periods import PART, Period
 from ..language.expressions import Node, Op, call
 from ..language.programs import ProgramError
+from .period_doubts import CLOSING_BALANCE, may_be_shorter
 
 # Counted in months from the start of year 0 of the company's own calendar.
 _Span = tuple[int, int]
 
-_CLOSING_BALANCE = re.compile(
-    r"\b(?:closing|ending|end of|head ?count|outstanding)\b|\bbalances?$"
-    r"|^(?:total )?(?:cash(?: and (?:cash )?equivalents| at bank| on hand)?|inventor(?:y|ies)|stock|debt|equity"
-    r"|(?:(?:non-?)?current )?(?:assets|liabilities)|(?:accounts |trade )?(?:receivable|payable)s?|[am]rr"
-    r"|employees|customers|subscribers|users)$",
-    re.IGNORECASE,
-)
 _RATES = ("per share", "shares", "rate")
 _NOT_ADDED = re.compile(
     r"\b(?:opening|beginning|starting|cumulative|to date|ytd|prices?|per|average|margins?|rates?|ratios?)\b|%",
@@ -33,15 +27,16 @@ class NotAFlow(ProgramError):
 
 
 def derive_period(
-    wanted: Period, line: Sequence[Fact], label: str, stated_year_end: int | None
+    wanted: Period, line: Sequence[Fact], label: str, years: FiscalYears
 ) -> tuple[Node, str | None] | None:
     """Arithmetic over the line's cells, and perhaps a warning. None if they do not make up the period."""
-    cells = [cell for cell in line if cell.dates and not cell.in_derived_column]
+    cells = [cell for cell in line if cell.dates and cell.dates.basis != PART and not cell.in_derived_column]
     cells = [cell for cell in cells if cell.scale != "percent"] or cells
-    year_end = stated_year_end or _year_end(wanted, cells)
-    spans = _spans(cells, year_end)
+    year_end = years.end or _year_end(wanted, cells)
+    wanted, spans = years.named(wanted), _spans(cells, year_end, years)
     is_rate = _NOT_ADDED.search(label) or any(own.scale == "percent" or own.kind in _RATES for own in cells)
-    is_balance = not is_rate and (_CLOSING_BALANCE.search(label) or all(start == end for start, end in spans))
+    is_held = all(start == end for start, end in spans) and not may_be_shorter(wanted, cells, label)
+    is_balance = not is_rate and (CLOSING_BALANCE.search(label) or is_held)
     find = _closing if is_balance else _path
     paths = [path for span in _wanted_spans(wanted, list(spans), year_end) if (path := find(span, list(spans)))]
     if not paths:
@@ -58,13 +53,6 @@ def derive_period(
     is_calendar_assumed = year_end == 12 and min(spans)[0] % 12 and all(end - start == 1 for start, end in spans)
     doubt = f'"{wanted}" was read in a year that starts in January.' if is_calendar_assumed else None
     return node, doubt if wanted.number or wanted.basis == "YTD" else None
-
-
-@per_document
-def year_end_of(document: AnyDocument) -> int | None:
-    """A balance sheet does not show when the year ends, but the other statements do."""
-    statements = document.statements if isinstance(document, Report) else {}
-    return fiscal_year_end({cell.dates for cell in document.cells if cell.table in statements or not statements})
 
 
 def calendar_name(cells: Sequence[Fact]) -> str | None:
@@ -107,12 +95,12 @@ def _year_end(wanted: Period, cells: list[Fact]) -> int:
     return 12
 
 
-def _spans(cells: list[Fact], year_end: int) -> dict[_Span, list[Fact]]:
+def _spans(cells: list[Fact], year_end: int, years: FiscalYears) -> dict[_Span, list[Fact]]:
     spans: dict[_Span, list[Fact]] = defaultdict(list)
     latest = 0
     for cell in cells:
         assert cell.dates
-        if (end := months_until(cell.dates, year_end)) is None:
+        if (end := months_until(years.named(cell.dates), year_end)) is None:
             continue
         # Months with no year run on into the next one, as from December to January.
         if cell.dates.months == 1 and not cell.dates.named_year:

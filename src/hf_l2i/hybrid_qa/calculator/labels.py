@@ -1,13 +1,15 @@
 """Finds the cells of a table that a row's name and a column's name stand for. It never takes a near miss."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Sequence
 
 from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.fiscal_years import FiscalYears, fiscal_years_of
 from ..document.listing import MOST_LISTED
 from ..document.periods import Match, Period, fiscal_year_end, match_period, parse_period
-from ..document.reports import per_document
+from ..document.reports import AnyDocument, per_document
 from ..document.tables import Row
 from ..language.programs import ProgramError
 from ..relations.flow import flow_of
@@ -21,6 +23,7 @@ from .label_names import (
     qualified_label,
     section_names,
 )
+from .period_doubts import may_be_part_of
 
 EVERY, RANGE = "*", ".."
 _Place = tuple[Row, int]
@@ -31,6 +34,7 @@ class Labels:
         self._document = document
         self._year_end = fiscal_year_end({fact.dates for fact in document.cells})
         self._rows = [row for row in document.table.rows if document.cells_in_row(row.index)]
+        self._whole: AnyDocument = document
         self._facts = {(fact.row_index, fact.column): fact for fact in document.cells}
         self._columns = sorted({fact.column for fact in document.cells if fact.column})
         # A row's own label wins over the longer and shorter names that it also answers to.
@@ -40,6 +44,12 @@ class Labels:
             self._by_label[folded(row.label)].append(row)
             for name in other_names(row):
                 self._by_other_name[name].append(row)
+
+    def within(self, document: AnyDocument) -> "Labels":
+        """The same labels, with years that end and are named as the whole document has them."""
+        labels = copy.copy(self)
+        labels._whole = document
+        return labels
 
     def has_row(self, name: str) -> bool:
         return folded(name) in self._by_label or folded(name) in self._by_other_name
@@ -88,7 +98,7 @@ class Labels:
     def match_beyond_year(self, column_name: str, cell: Fact) -> Match:
         """How well a name fits a cell's dates, if it says more than a year."""
         wanted = parse_period(column_name)
-        return match_period(wanted, cell.dates, self._year_end) if wanted and not _is_year(wanted) else Match.NONE
+        return match_period(wanted, cell.dates, self._year_end) if wanted and not wanted.is_year else Match.NONE
 
     def _is_computed(self, cell: Fact) -> bool:
         """A total, or a difference such as a profit."""
@@ -129,17 +139,19 @@ class Labels:
         return [place for place in places if place[1] not in shares] or places
 
     def _match(self, wanted: Period, row: Row, column: int) -> Match:
-        """A cell with no number has the dates of its column. A part of a year never stands for the year."""
+        """A cell with no number has the dates of its column."""
         alike = (
             fact for fact in self._document.cells_in_column(column) if fact.row and fact.row.headers is row.headers
         )
         cell = self._facts.get((row.index, column)) or next(alike, None)
-        if cell is None or cell.dates is None or (_is_year(wanted) and 0 < cell.dates.months < 12):
+        if cell is None or cell.dates is None:
             return Match.NONE
-        # Nor does one month or quarter stand for the year to date, or for the last twelve months.
-        if wanted.basis in ("YTD", "TTM") and wanted.basis != cell.dates.basis and cell.dates.months in (1, 3):
+        years = fiscal_years_of(self._whole)
+        found = years.named(cell.dates)
+        match = match_period(wanted, found, self._year_end or (years.end if found.is_year else None))
+        if not match or _is_other_span(wanted, found, years) or may_be_part_of(wanted, cell, self._document):
             return Match.NONE
-        return match_period(wanted, cell.dates, self._year_end)
+        return match
 
     def _row_range(self, name: str) -> list[Row]:
         if RANGE in name:
@@ -192,8 +204,16 @@ def _between(limits: Sequence[int | None], dates: dict[int, Period | None]) -> s
     return set(order[start : stop + 1])
 
 
-def _is_year(period: Period) -> bool:
-    return period.months == 12 and not period.month and period.number is None
+def _is_other_span(wanted: Period, found: Period, years: FiscalYears) -> bool:
+    """Loose matches that would give another period's number."""
+    if wanted.is_year:
+        return found.is_part_of_year(years.end) or found.fiscal_year not in (None, wanted.named_year)
+    # One month or quarter is not the year to date, or the last twelve months.
+    if wanted.basis in ("YTD", "TTM"):
+        return wanted.basis != found.basis and found.months in (1, 3)
+    # A date stands for a bare year, or for its end, only if the year ends then.
+    is_bare = not found.month and found.number is None and found.months in (0, 12)
+    return bool(wanted.month) and is_bare and wanted.closing_month != (years.end or 12)
 
 
 def _described(place: _Place) -> str:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.fiscal_years import fiscal_years_of
 from ..document.periods import Period, parse_period
 from ..document.reports import AnyDocument, per_document
 from ..language.expressions import Node, Op, call
 from ..language.programs import ProgramError
-from .derived_periods import derive_period, year_end_of
+from .derived_periods import derive_period
 from .label_names import NoSuchName, column_names, folded, qualified_label
 from .labels import RANGE, labels_of
 from .references import candidates, in_tables
@@ -42,7 +43,8 @@ def line_at(label: str, place: Place, document: AnyDocument, warnings: list[str]
         facts, is_group, _ = in_tables(", ".join(filter(None, names)), place.parts, document)
     except NoSuchName:
         line, periods = _line(label, place), _periods(place.other or "")
-        derived = [own for period in periods if (own := derive_period(period, line, label, year_end_of(document)))]
+        years = fiscal_years_of(document)
+        derived = [own for period in periods if (own := derive_period(period, line, label, years))]
         if not periods or len(derived) < len(periods):
             raise
         warnings += [doubt for _, doubt in derived[:1] if doubt]

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.fiscal_years import fiscal_years_of
 from ..document.periods import Period, parse_period
 from ..document.quantities import plain
 from ..document.reports import AnyDocument, Report
@@ -15,7 +16,7 @@ from ..language.programs import ProgramError
 from ..relations.flow import flow_of
 from ..relations.relation import Relation
 from .arithmetic import evaluate
-from .derived_periods import months_until, year_end_of
+from .derived_periods import months_until
 from .grown_tables import GrownTable, relations_in
 
 
@@ -26,7 +27,7 @@ def with_period(document: AnyDocument, name: str) -> list[Document]:
         raise ProgramError(f'"{name}" is no period; name one such as 2025, Q1 2026 or Aug')
     statements = document.statements if isinstance(document, Report) else {}
     tables = [part for part in document.parts if part.number in statements] or list(document.parts)
-    year_end = year_end_of(document) or 12
+    year_end = fiscal_years_of(document).end or 12
     grown, lasts = [], []
     for table in tables:
         if columns := _columns_in_time(table, wanted, year_end):

@@ -8,14 +8,16 @@ from typing import NamedTuple
 from ..document.addresses import parse_range
 from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.fiscal_years import fiscal_years_of
 from ..document.listing import MOST_LISTED
-from ..document.periods import Match
+from ..document.periods import Match, parse_period
 from ..document.reports import AnyDocument, Report, fact_with_id
 from ..document.synonyms import names_movements
 from ..language.programs import ProgramError
 from ..relations.repeats import repeats_of
 from .label_names import NoSuchName, folded, no_such, qualified_label
 from .labels import labels_of, names_many
+from .period_doubts import year_doubt
 from .sheet_cells import cells_at
 from .table_names import names_of, tables_named
 
@@ -79,6 +81,15 @@ def candidates(facts: list[Fact], document: AnyDocument) -> str:
     return "; ".join(map(described, shown)) + more
 
 
+def year_warnings(reference: str, facts: Sequence[Fact], document: AnyDocument) -> list[str]:
+    """Where a reference ends in a year, and its cell is only a part of that or may be of another."""
+    name = reference.rpartition(",")[2].strip()
+    is_date = any(parse_period(rest) for _, rest in splits(reference)[:-1])
+    if is_date or len(facts) != 1 or not (wanted := parse_period(name)):
+        return []
+    return list(filter(None, [year_doubt(name, wanted, facts[0], fiscal_years_of(document))]))
+
+
 def _first_found(searches: Sequence[tuple[str, Sequence[Document]]], document: AnyDocument) -> Found | None:
     """None if no table has the row."""
     missing: list[NoSuchName] = []
@@ -86,7 +97,7 @@ def _first_found(searches: Sequence[tuple[str, Sequence[Document]]], document: A
         found = []
         for part in (part for part in parts if _readings(rest, part)):
             try:
-                found.append(_in_table(rest, part))
+                found.append(_in_table(rest, part, document))
             except NoSuchName as error:
                 missing.append(error)
         if found:
@@ -154,8 +165,8 @@ def _readings(reference: str, part: Document) -> list[tuple[str, str | None]]:
     return [*readings, (reference, None)] if labels.has_row(reference) else readings
 
 
-def _in_table(reference: str, part: Document) -> Found:
-    labels = labels_of(part)
+def _in_table(reference: str, part: Document, document: AnyDocument) -> Found:
+    labels = labels_of(part).within(document)
     found: list[Found] = []
     errors: list[ProgramError] = []
     for row, column in _readings(reference, part):

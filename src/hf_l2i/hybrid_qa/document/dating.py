@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from .period_phrases import Parts, Style, find_phrases, style_of
-from .periods import Period, period_from
+from .periods import PART, Period, period_from
 from .quantities import MONTH, is_year
 from .statements import named_statement
 from .tables import Cell, Row, Table
@@ -26,6 +26,18 @@ _SHORT_TEXT = 24
 _LONGEST_YEAR = 371
 # In "2024 Notes" the year is part of a name.
 _NAMED = re.compile(r"(?<=\d) (?:senior |convertible )*(?:notes|bonds|debentures)\b", re.IGNORECASE)
+_ORDINAL = re.compile(r"(\d{4} )?(first|second|third|fourth|1st|2nd|3rd|4th)\b(?=(?: \d{4})?$)", re.IGNORECASE)
+_PART_WORD = re.compile(r"\b(quarter|qtr|half)", re.IGNORECASE)
+# What is left of a header that names a part of a year in a way that was not understood.
+_UNREAD_PART = re.compile(
+    r"\b(?:(?:weeks?|wks?|[kc]?w|p|per|mo?|mth|day|semester|trimester)\.? ?\d\d?|[st][1-4]|[qmw]td)\b(?![,.]\d)"
+    r"|^\W*(?:\d\d?\W*)?(?:weeks?|wks?|mos?|mths?|qtr|quarter|half|interim|stub|spring|summer|autumn|fall|winter"
+    r"|januar|februar|märz?|mrz|mai|ju[nl]i|okt(?:ober)?|dez(?:ember)?)\W*$",
+    re.IGNORECASE,
+)
+# Beside a year, digits are a part of it, unless they are a footnote's one digit after it or a unit's zeros.
+_UNREAD_DIGITS = re.compile(r"\d\d?(?:[-–./ ]+\d\d?)*[-–./ ]*\||\|(?: ?[-–./] ?\d\d?| \d\d)(?:[-–./ ]+\d\d?)*")
+_WHOLE = re.compile(r"\b(?:total|year|annual)\b", re.IGNORECASE)
 # Stands for a text that names several periods, as a column of changes does.
 _SEVERAL: Parts = {"compared": True}
 
@@ -39,6 +51,7 @@ class TableDates:
         self._style = style_of([*headers, *(row.label for row in table.rows if row.label[:1].isdigit())])
         self._corners = {note.row: note.text for note in table.notes}
         self._caption = _caption([*(note.text for note in table.notes), title], self._style)
+        self._part_word = _part_word([*headers, *self._corners.values(), title])
         self._is_balance_sheet = named_statement(title) == "balance sheet"
         self._columns = {key: self._of_block(block) for key, block in blocks.items()}
         self._has_dated_columns = any(_has_year(column) for block in self._columns.values() for column in block)
@@ -61,7 +74,7 @@ class TableDates:
 
     def _of_block(self, block: tuple[tuple[Cell, ...], ...]) -> list[Parts]:
         """A header that is repeated after each dated column, such as "% of sales", has that column's date."""
-        columns = [_stated_by_all(tuple(map(self._with_corner, path)), self._style) for path in block]
+        columns = [_stated_by_header(tuple(map(self._in_full, path)), self._style) for path in block]
         dated = [index for index, column in enumerate(columns) if _has_year(column)]
         after = [index + 1 for index in dated if index + 1 < len(block) and index + 1 not in dated]
         if (
@@ -72,8 +85,10 @@ class TableDates:
                 columns[index] = columns[index - 1]
         return columns
 
-    def _with_corner(self, cell: Cell) -> str:
-        """A header of "Year, 0, 1, 2" numbers its years."""
+    def _in_full(self, cell: Cell) -> str:
+        """A header of "Year, 0, 1, 2" numbers its years, and one of "First, Second" may count quarters."""
+        if self._part_word and (ordinal := _ORDINAL.match(cell.text)):
+            return f"{ordinal[0]} {self._part_word}{cell.text[ordinal.end() :]}"
         corner = self._corners.get(cell.row, "")
         return f"{corner.rstrip('sS')} {cell.text}" if cell.text.isdigit() and _COUNTED.fullmatch(corner) else cell.text
 
@@ -94,6 +109,11 @@ class TableDates:
         parts = {} if is_aside else own if is_later else _merged([own, self._caption])
         if not _is_dated(parts):
             return None, None
+        # A row or a title may say which part it is.
+        if parts.get("basis") == PART and (
+            "number" in parts or parts.get("months", 1 if "month" in parts else 12) < 12
+        ):
+            parts = parts | {"basis": ""}
         if self._is_balance_sheet and parts.keys() == {"year"}:
             parts = parts | {"months": 0}
         return period_from(parts), own.get("year") or own.get("fiscal_year")
@@ -135,6 +155,31 @@ def _between_balances(rows: tuple[Row, ...], style: Style) -> dict[int, Period]:
             span = Period.between(opening + timedelta(days=1), closing)
             movements |= dict.fromkeys((row.index for row in rows[top + 1 : bottom]), span)
     return movements
+
+
+def _part_word(texts: list[str]) -> str:
+    """What the headers "First" and "Second" count, if the table shows it."""
+    ordinals = {match[2].lower() for match in map(_ORDINAL.match, texts) if match}
+    if ordinals & {"fourth", "4th"}:
+        return "quarter"
+    return next((match[1] for match in map(_PART_WORD.search, texts) if match), "") if ordinals else ""
+
+
+@lru_cache(maxsize=4096)
+def _stated_by_header(path: tuple[str, ...], style: Style) -> Parts:
+    parts = _stated_by_all(path, style)
+    if not _has_year(parts) or "compared" in parts or not period_from(parts).is_year or _WHOLE.search(path[-1]):
+        return parts
+    unread = [_unread(text, style) for text in path]
+    is_part = any(_UNREAD_PART.search(text) or _UNREAD_DIGITS.fullmatch(text) for text in unread)
+    return parts | {"basis": PART} if is_part else parts
+
+
+def _unread(text: str, style: Style) -> str:
+    """With a bar in place of each phrase that was understood."""
+    for phrase in reversed(find_phrases(text, style)):
+        text = f"{text[: phrase.start]}|{text[phrase.end :]}"
+    return text
 
 
 @lru_cache(maxsize=4096)

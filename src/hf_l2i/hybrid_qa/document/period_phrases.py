@@ -27,6 +27,9 @@ _YEAR = r"(?:19[5-9]\d|20\d\d)"
 _ANY_YEAR = rf"(?:{_YEAR}|\d\d)"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _MONTH_NUMBER = r"(?:1[0-2]|0[1-9])"
+_ANY_MONTH_NUMBER = r"(?:1[0-2]|0?[1-9])"
+_LAST_DAY = r"(?:2[89]|3[01])"
+_DASH = r" ?[-–] ?"
 _TH = r"(?:st|nd|rd|th)?"
 # Actual, budget, estimate, forecast or plan.
 _BASIS = r"([abefp])?"
@@ -166,6 +169,11 @@ def _part(letter: str, number: str | int, year: str | None = None, basis: str | 
     return parts if months * int(number) <= 12 else {}
 
 
+def _span(first: int, last: int, day: str | None, year: str | None) -> Parts:
+    """From the start of one month to the end of another."""
+    return {"months": (last - first) % 12 + 1, "month": last, "day": int(day) if day else None, "year": _year(year)}
+
+
 def _month_count(match: re.Match[str], _: Style) -> Parts:
     return {"months": _MONTH_COUNTS.get(match[1].lower()) or int(match[1])}
 
@@ -183,6 +191,23 @@ _WEEKS = "|".join(_WEEK_COUNTS).replace(" ", "[ -]")
 _Read = Callable[[re.Match[str], Style], Parts]
 # Where several forms fit, the first is taken.
 _WRITTEN: list[tuple[str, _Read]] = [
+    # Jan-Mar 2024, 1 Jan - 30 Jun 2024, January 1 - June 30, 01.01.-31.03.2024, 1-6/2024
+    (
+        rf"(?:0?1(?:st)? )?({MONTH})\.?{_DASH}(?:({_LAST_DAY}){_TH} )?({MONTH})(?:\.? ({_YEAR})|[ -]['’]?([12]\d))?",
+        lambda m, _: _span(_month(m[1]), _month(m[3]), m[2], m[4] or m[5]),
+    ),
+    (
+        rf"({MONTH})\.? 1{_DASH}({MONTH})\.? ({_LAST_DAY})",
+        lambda m, _: _span(_month(m[1]), _month(m[2]), m[3], None),
+    ),
+    (
+        rf"0?1\.({_ANY_MONTH_NUMBER})\.?{_DASH}({_LAST_DAY})\.({_ANY_MONTH_NUMBER})\.({_ANY_YEAR})",
+        lambda m, _: _span(int(m[1]), int(m[3]), m[2], m[4]),
+    ),
+    (
+        rf"({_ANY_MONTH_NUMBER})[-–]({_ANY_MONTH_NUMBER})/({_YEAR})",
+        lambda m, _: _span(int(m[1]), int(m[2]), None, m[3]),
+    ),
     # 2024-12-31, 31.12.2024, 12/31/24
     (
         rf"({_YEAR})[-./](1[0-2]|0?[1-9])[-./]({_DAY}){_TIME}",
@@ -221,6 +246,7 @@ _WRITTEN: list[tuple[str, _Read]] = [
         rf"(?:fiscal )?({'|'.join(_ORDINALS)})[ -](?:fiscal )?(quarter|qtr|half)(?:[ -]year)?(?:{_ENDED})?",
         lambda m, _: _part(m[2], _ORDINALS[m[1].lower()]),
     ),
+    (rf"hy ?['’]?({_ANY_YEAR})", lambda m, _: _part("h", 1, m[1])),
     (r"(?:quarter|qtr)\.? ?([1-4])", lambda m, _: _part("q", m[1])),
     (rf"(3|6|9|12)m(?: ?({_YEAR})|(\d\d))", lambda m, _: {"months": int(m[1]), "year": _year(m[2] or m[3])}),
     # FY24, fiscal 2024, F19, CY2024, 2024E, 2023.0
@@ -239,10 +265,14 @@ _WRITTEN: list[tuple[str, _Read]] = [
     # Lengths
     (r"ytd|year[ -]to[ -]date", lambda m, _: {"months": 12, "basis": "YTD"}),
     (r"[lt]tm|(?:trailing|last) (?:twelve|12) months(?: ended)?", lambda m, _: {"months": 12, "basis": "TTM"}),
-    (rf"(?:first |fiscal )?({'|'.join(_MONTH_COUNTS)}|1[0-8]|[1-9])[ -](?:fiscal )?months?(?:{_ENDED})?", _month_count),
-    (rf"({_WEEKS}|[1-5]\d|[4-9])[ -]weeks?(?:{_ENDED})?", _week_count),
+    (
+        rf"(?:first |fiscal )?({'|'.join(_MONTH_COUNTS)}|1[0-8]|[1-9])[ -](?:fiscal )?(?:months?|mos?|mths?)"
+        rf"(?:\.?{_ENDED})?",
+        _month_count,
+    ),
+    (rf"({_WEEKS}|[1-5]\d|[4-9])[ -](?:weeks?|wks?)(?:\.?{_ENDED})?", _week_count),
     (rf"half[ -]years?(?:{_ENDED})?", lambda m, _: {"months": 6}),
-    (rf"(?:fiscal )?quarter(?:s|ly)?{_ENDED}", lambda m, _: {"months": 3}),
+    (rf"(?:fiscal )?(?:quarter(?:s|ly)?|qtr\.?){_ENDED}", lambda m, _: {"months": 3}),
     (rf"month{_ENDED}", lambda m, _: {"months": 1}),
     (r"as (?:of|at)|(?:fiscal )?year[ -]end|end of", lambda m, _: {"months": 0}),
     (rf"(?:(?:fiscal|financial) )?years?(?:{_ENDED}| to(?= \d\d? ))|fiscal years?", lambda m, _: {"months": 12}),
@@ -255,4 +285,6 @@ _ANY_FORM = re.compile(
     re.IGNORECASE,
 )
 # Most labels name no period, and this tells so sooner.
-_HINT = re.compile(rf"\d|\b(?:{MONTH}|years?|months?|weeks?|quarter\w*|qtr|half|ytd|[lt]tm|as (?:of|at)|end)\b")
+_HINT = re.compile(
+    rf"\d|\b(?:{MONTH}|years?|months?|mos?|mths?|weeks?|wks?|quarter\w*|qtr|half|ytd|[lt]tm|as (?:of|at)|end)\b"
+)

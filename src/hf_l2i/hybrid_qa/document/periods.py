@@ -20,8 +20,10 @@ _FILLER = re.compile(r"(?:[\W_]|\b(?:the|for|in|at|on|of)\b)*", re.IGNORECASE)
 # In "if rent were 2000" and "2000 units" the number is an amount.
 _BEFORE_AMOUNT = re.compile(r"(?:\b(?:were|was|is|be|been|by|cost|usd|eur|gbp)|[$€£=+])\s*$", re.IGNORECASE)
 _AFTER_AMOUNT = re.compile(r"\s*(?:thousand|million|billion|percent|units|dollars|more|less|higher|lower)\b", re.I)
-# Spans that run up to a date, and so are no fiscal year, whatever their length.
-_RUNNING = ("YTD", "TTM")
+# The basis of a header that names a year and some part of it that was not understood, such as "2024 Week 5".
+PART = "Part of"
+# Spans that are no fiscal year, whatever their length.
+_RUNNING = ("YTD", "TTM", PART)
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Period:
         year: With `month` and `day`, when it ends.
         number: Which quarter or half of its year it is; or the 2 of "Year 2" and "Month 2".
         fiscal_year: What its year is called, as in "FY24". "2024/25" is called 2025.
-        basis: The letter of "2026E" or "2024A"; or "YTD" or "TTM".
+        basis: The letter of "2026E" or "2024A"; or "YTD", "TTM" or `PART`.
         weeks: Its length, if that is stated in weeks.
     """
 
@@ -66,6 +68,20 @@ class Period:
     def named_year(self) -> int | None:
         """The year that a reader would call it by."""
         return self.fiscal_year or self._closing[0]
+
+    @property
+    def is_year(self) -> bool:
+        """Whether it names a year and nothing more, as "2024" and "FY24" do."""
+        return self.months == 12 and not self.month and self.number is None and self.basis not in _RUNNING
+
+    @property
+    def closing_month(self) -> int | None:
+        """The month that it closes, which for February 1 is January."""
+        return replace(self, months=3)._closing[1]
+
+    def is_part_of_year(self, year_end: int | None) -> bool:
+        """Whether it is a span other than a whole year. The year to date is whole only in the year's last month."""
+        return self.closing_month != (year_end or 12) if self.basis in _RUNNING else 0 < self.months < 12
 
     @property
     def calendar_months(self) -> tuple[int, ...]:
@@ -185,12 +201,16 @@ def match_period(wanted: Period, found: Period | None, year_end: int | None = No
         return min(_match_basis(wanted, found), _match_numbered(wanted, found, year_end))
     if found.number is not None and found.months in (3, 6) and wanted.day and not found.month:
         return min(_match_basis(wanted, found), _match_numbered(found, wanted, year_end))
+    if wanted.month and found.is_year and year_end not in (None, wanted.closing_month):
+        return Match.NONE
     return min(_match_basis(wanted, found), _match_year(wanted, found, year_end), _match_span(wanted, found))
 
 
 def _match_basis(wanted: Period, found: Period) -> Match:
     if wanted.basis == found.basis:
         return Match.EXACT
+    if found.basis == PART:
+        return Match.NONE
     if wanted.basis == "YTD" and not found.basis:
         return Match.LOOSE
     if wanted.basis in _RUNNING or (wanted.basis and found.basis):
@@ -207,7 +227,7 @@ def _match_year(wanted: Period, found: Period, year_end: int | None) -> Match:
     if wanted.year and wanted.month and found.year and found.month:
         return Match.EXACT if wanted.year == found.year or wanted._closing == found._closing else Match.NONE
     if wanted.fiscal_year and not found.fiscal_year and year_end and found.month and found.months < 12:
-        found = replace(found, fiscal_year=_fiscal_position(found, year_end)[0])
+        found = replace(found, fiscal_year=fiscal_position(found, year_end)[0])
         return Match.EXACT if wanted.fiscal_year == found.fiscal_year else Match.NONE
     if wanted.named_year == found.named_year:
         # July of FY2025 may be in 2024.
@@ -217,6 +237,8 @@ def _match_year(wanted: Period, found: Period, year_end: int | None) -> Match:
 
 def _match_span(wanted: Period, found: Period) -> Match:
     """Years aside."""
+    if (wanted.months, wanted.number, found.months, found.number) == (6, 1, 6, None):
+        return Match.LOOSE
     if wanted.number is not None:
         return Match.EXACT if (wanted.months, wanted.number) == (found.months, found.number) else Match.NONE
     if wanted.month and found.month:
@@ -245,7 +267,7 @@ def _match_numbered(numbered: Period, dated: Period, year_end: int | None) -> Ma
         year_end = fiscal_year_end([dated])
 
     def fits(last_month: int) -> bool:
-        year, month = _fiscal_position(dated, last_month)
+        year, month = fiscal_position(dated, last_month)
         same_year = not (year and numbered.named_year) or year == numbered.named_year
         return same_year and month == (numbered.number or 0) * numbered.months
 
@@ -255,7 +277,7 @@ def _match_numbered(numbered: Period, dated: Period, year_end: int | None) -> Ma
     return Match.LOOSE if fits(12) and not (year_end and numbered.fiscal_year) else Match.NONE
 
 
-def _fiscal_position(period: Period, year_end: int) -> tuple[int | None, int]:
+def fiscal_position(period: Period, year_end: int) -> tuple[int | None, int]:
     """The fiscal year that a dated period ends in, and how many of that year's months have then passed."""
     year, month = replace(period, months=3)._closing
     assert month
