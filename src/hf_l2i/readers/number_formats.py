@@ -2,6 +2,7 @@
 
 import operator
 import re
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
@@ -27,6 +28,7 @@ _PERIOD_BEFORE = re.compile(r"(?:fy|q|h|y|year|quarter|month|week|period) ?", re
 # The built-in formats that are dates in Chinese, Japanese, Korean or Thai. openpyxl takes them for "General".
 _EAST_ASIAN_DATES = frozenset((*range(27, 32), *range(34, 37), *range(50, 59), *range(71, 75), 77, 81))
 _LAST_DATE = 2_958_465
+_SCALES_BY_COMMAS = {",": "thousand", ",,": "million", ",,,": "billion"}
 
 
 class _Section(NamedTuple):
@@ -75,7 +77,7 @@ def _number(number: Decimal, sections: tuple[_Section, ...]) -> CellValue:
         number = -number
     if "%" in section.codes:
         return number_cell(number * 100, suffix="%")
-    # Commas at the end show a number in thousands or millions, which a suffix or the sheet's heading states.
+    # Commas at the end show a number in thousands or millions.
     if commas := re.search(r"[0#?]\.?(,+)(?![0#?,])", section.codes):
         number = number.scaleb(-3 * len(commas[1]))
     if _PERIOD_BEFORE.fullmatch(section.before):
@@ -83,6 +85,8 @@ def _number(number: Decimal, sections: tuple[_Section, ...]) -> CellValue:
     scale = _SCALE_AFTER.match(section.after) or _SCALE_BEFORE.fullmatch(section.before)
     suffix, currency = usual_suffix(scale[1]) if scale else ("%" if "%" in section.after else "", "")
     cell = number_cell(number, currency=section.currency or currency, suffix=suffix, grouped="#,#" in section.codes)
+    if commas and cell.quantity and not suffix:
+        cell = cell._replace(quantity=replace(cell.quantity, scale=_SCALES_BY_COMMAS.get(commas[1], "")))
     # With a section for each sign, the sign already tells a debit from a credit.
     is_marked = section.after.strip(" .").lower() in ("cr", "dr") and len(sections) == 1
     return retexted(cell, f"{cell.text} {section.after.strip()}") if is_marked else cell

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from hf_l2i.hybrid_qa.document.cells import EMPTY, Grid, filled_texts, has_amounts, text_cell
 from hf_l2i.hybrid_qa.document.grids import header_length
-from hf_l2i.hybrid_qa.document.quantities import stated_scale
+from hf_l2i.hybrid_qa.document.quantities import CURRENCY_CODES, stated_scale
 
 from .lines import INTRODUCES, LONGEST_LINE, Kind, Line, kind_of
 
@@ -21,6 +21,7 @@ _NO_UNIT = re.compile(
 _HINT = re.compile(
     r"illion(?<!\d [mb]illion)|ousand|000(?<!\d,000)|lakh|lacs?\b|crore|crs?\b|usd|eur|gbp|rmb|mio|mrd|tsd"
     r"|\([kmb]n?\)|[$€£₹](?:(?<=[kmt].)|(?!\s?[\d(]))"
+    rf"|\b[kmtb]?(?:{CURRENCY_CODES.lower()}|kr)[km]?\b|['’](?:m|bn)\b|in [$€£]1,000"
 )
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _IN_UNIT = re.compile(r"\bin (?:\S+ ){0,2}(?:thousands|millions|billions|lakhs|crores)\b", re.IGNORECASE)

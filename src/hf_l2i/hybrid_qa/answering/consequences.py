@@ -12,7 +12,7 @@ from ..document.facts import Fact
 from ..document.listing import listed
 from ..document.reports import AnyDocument
 from ..relations.flow import flow_of
-from ..relations.lines import names_quotient, names_result
+from ..relations.lines import names_profit, names_quotient, names_result
 
 # Lines that are surely computed from others. A rate or a price may well be an input.
 _COMPUTED = re.compile(
@@ -81,7 +81,14 @@ def _without_formula(changed: list[Fact], read: set[Fact], settled: set[Fact], d
         if (fact.row_index in rows or fact.column in columns) and fact not in settled
         if fact not in flow_of(document).relations
         if _may_follow(fact, columns.get(fact.column, []), rows.get(fact.row_index, []), fact in read)
+        or (fact in read and _heads_parts(fact, columns.get(fact.column, []), document))
     ]
+
+
+def _heads_parts(fact: Fact, in_column: list[Fact], document: Document) -> bool:
+    """Whether it may be a profit above its parts. One that opens a sum, as in a cash flow statement, is not."""
+    has_amounts = any(other.kind in ("money", "") and other.scale != "percent" for other in in_column)
+    return has_amounts and names_profit(fact.row_label) and not flow_of(document).feeds_another(fact)
 
 
 def _may_follow(fact: Fact, in_column: list[Fact], in_row: list[Fact], is_read: bool) -> bool:

@@ -14,6 +14,13 @@ from ..language.programs import ProgramError
 
 _FOOTNOTE = re.compile(r"\(\w{1,2}\)|\[\w{1,2}]|[*†‡]")
 _TOTAL, _NET = re.compile(r"^total\s+(?:of\s+)?", re.IGNORECASE), re.compile(r",\s*net\s*$", re.IGNORECASE)
+_BULLET = re.compile(r"^[-–—−•·▪]+\s*")
+# What a line of equity says of its shares, as in "Common stock, $1 par value; 900 shares issued".
+_SHARE_TERMS = re.compile(
+    r"(?:[,;:]\s|\s-|[–—])\s*(?=.*\b(?:par|shares|cost)\b)"
+    r"(?:[$€£]?\s?\.?\d|(?:no |without )?par\b|at cost|authori[sz]ed).*",
+    re.IGNORECASE,
+)
 _SAME_CHARACTERS = str.maketrans("‘’“”‐‑–—−", "''\"\"-----", ":")
 
 
@@ -38,8 +45,9 @@ def column_label(path: tuple[Cell, ...]) -> str:
 
 
 def other_names(row: Row) -> set[str]:
-    """It with its section, without its asides and footnotes, and without "Total"."""
+    """It with its section, without its bullet, asides and footnotes, and without "Total"."""
     forms = {row.label, _FOOTNOTE.sub("", row.label), without_asides(_FOOTNOTE.sub("", row.label))}
+    forms |= {_SHARE_TERMS.sub("", _BULLET.sub("", form)) for form in forms} - {""}
     labels = {folded(form) for own in forms for form in (own, _TOTAL.sub("", own), _NET.sub("", own))}
     return {section + label for section in ("", *section_names(row)) for label in labels} - {folded(row.label)}
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from operator import itemgetter
@@ -83,7 +83,11 @@ def text_cell(text: str) -> CellValue:
 def retexted(cell: CellValue, text: str) -> CellValue:
     """The same figure with another text, such as one with its "$". What its file says about it is kept."""
     parsed = text_cell(text)
-    return CellValue(text, parsed.quantity, parsed.is_amount, cell.given_as_number, tag=cell.tag, address=cell.address)
+    quantity = parsed.quantity
+    # A number format may give a scale that the text does not show.
+    if cell.given_as_number and cell.quantity and quantity and not quantity.scale:
+        quantity = replace(quantity, scale=cell.quantity.scale)
+    return CellValue(text, quantity, parsed.is_amount, cell.given_as_number, tag=cell.tag, address=cell.address)
 
 
 def left_out(cell: CellValue, doubt: str = NOT_IN_NOTATION) -> CellValue:

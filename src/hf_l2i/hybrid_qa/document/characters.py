@@ -10,7 +10,7 @@ from .cells import EMPTY, CellValue, Grid, filled_cells, filled_texts, number_ce
 _RAISED = re.compile(r"(?<!\bm)(?<!\b[kc]m)(?<!\bft)⁽?([⁰¹²³⁴-⁹]+)⁾?")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 # Without a sign or a decimal mark, "4E12" is more likely a code.
-_SCIENTIFIC = re.compile(r"[-+]?\d+(?:[.,]\d+[eE][-+]?|[eE][-+])\d\d?")
+_SCIENTIFIC = re.compile(r"(?:(\()|[-+])?\d+(?:[.,]\d+[eE][-+]?|[eE][-+])\d\d?(?(1)\))")
 _UNNAMED = re.compile(r"Unnamed: \d+(?:_level_\d+)?")
 _NOT_A_NUMBER = frozenset(("NaN", "nan", "NaT", "<NA>"))
 # A cell that may need mending, among cells that each stand between line breaks. It passes over most tables at once.
@@ -45,7 +45,8 @@ def without_duplicate_marks(header: list[CellValue]) -> list[CellValue]:
 def _plain(cell: CellValue) -> CellValue:
     text = _plain_text(cell.text)
     if _SCIENTIFIC.fullmatch(text):
-        return number_cell(Decimal(text.replace(",", ".")))._replace(tag=cell.tag, address=cell.address)
+        number = Decimal(text.replace(",", ".").replace("(", "-").rstrip(")"))
+        return number_cell(number)._replace(tag=cell.tag, address=cell.address)
     return retexted(cell, text) if text else EMPTY
 
 

@@ -43,9 +43,8 @@ class Document:
         self.grid: Sequence[Sequence[str]] = grid.texts() if isinstance(grid, RawTable) else grid
         self.number, self.title, self.paragraphs = raw.number, raw.title, tuple(paragraphs)
         table = read_structure(raw.rows)
-        notes = (note for paragraph in paragraphs for note in _UNIT_NOTE.findall(paragraph))
-        scale = next(filter(None, map(stated_scale, notes)), default_scale)
-        cells = table_facts(table, scale, self.number if in_report else 0, self.title)
+        notes = [note for paragraph in paragraphs for note in _UNIT_NOTE.findall(paragraph) if stated_scale(note)]
+        cells = table_facts(table, default_scale, self.number if in_report else 0, self.title, notes[:1])
         self._hold(table, tuple(cells), read_sentences(paragraphs))
 
     def _hold(self, table: Table, cells: tuple[Fact, ...], sentences: tuple[Sentence, ...]) -> None:

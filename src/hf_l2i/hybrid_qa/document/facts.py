@@ -1,7 +1,7 @@
 """Facts: the numbers of a table, a text or a question, each with what is known about it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
@@ -117,14 +117,16 @@ class Fact:
         return self.scale not in ("", "percent") or bool(self.currency)
 
 
-def table_facts(table: Table, default_scale: str = "", number: int = 0, title: str = "") -> list[Fact]:
+def table_facts(
+    table: Table, default_scale: str = "", number: int = 0, title: str = "", text_notes: Sequence[str] = ()
+) -> list[Fact]:
     """The numeric cells, row by row.
 
     Args:
-        default_scale: Applies where neither the table nor its `title` states one.
+        default_scale: Applies where neither the table, its `title` nor the `text_notes` about units state one.
         number: Becomes each fact's `table` and, unless it is 0, the start of its id.
     """
-    units, dates = TableUnits(table, title, default_scale), TableDates(table, title)
+    units, dates = TableUnits(table, title, default_scale, text_notes), TableDates(table, title)
     blocks = {id(row.headers): row.headers for row in table.rows}
     measures = {key: list(map(_measure, block)) for key, block in blocks.items()}
     header_years = {key: [_latest_year(reversed(path)) for path in block] for key, block in blocks.items()}

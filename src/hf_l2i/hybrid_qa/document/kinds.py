@@ -9,6 +9,7 @@ Kind = Literal["money", "per share", "shares", "count", "rate", ""]
 # The patterns read text in lower case.
 _HINT = re.compile(
     r"share|per|grant|price|outstanding|ps\b|number|no\.|#|count|dilut|denominator|rat[ei]|\((?:x|times|units)\)|fte"
+    r"|days|d[spi]o\b"
 )
 _EXCEPTION = re.compile(r"\b(?:except|other than)\b.*|\(see [^()]*\)")
 _PER_SHARE = re.compile(
@@ -41,14 +42,29 @@ _COUNT = re.compile(
 )
 _RATE = re.compile(
     r"^(?:(?!at |of |in |on |from )[\w/-]+ ){0,3}(?:ratio|(?:tax|growth|discount|exchange|churn|occupancy) rate)\W*$"
-    r"|\((?:x|times)\)"
+    r"|\((?:x|times|(?:in )?days)\)|^d[spi]o$"
+    r"|^(?:average )?days['’]? (?:of |in )?(?:sales|inventor|(?:accounts )?(?:payable|receivable)|cash|supply)"
+    r"|\b(?:debtor|creditor|inventory|stock|receivable|payable|working capital)s? days\W*$"
 )
 _COUNTED_THINGS = re.compile(
-    r"(?:(?:total|average|active|new|open|(?:full|part)[ -]time|permanent|retail) ){0,2}"
+    r"(?:(?:total|average|active|new|open|(?:full|part)[ -]time|equivalent|permanent|temporary|retail|operating"
+    r"|owned|leased|franchised|company[ -](?:owned|operated)) ){0,3}"
     r"(?:employees|people|stores|shops|outlets|restaurants|branches|locations|sites|offices|hotels|rooms|clinics"
     r"|warehouses|customers|clients|members|subscribers|users|units (?:sold|shipped|produced)|full[ -]time equivalents)"
-    r"(?: open(?:ed)?| closed)?(?:,? \(?(?:at|end of|year[ -]end|period[ -]end)\b.*)?"
+    r"(?: open(?:ed)?| closed| employed| served| operated| in operation)?"
+    r"(?:,? \(?(?:at|end of|year[ -]end|period[ -]end)\b.*)?"
+    # Alone, "Aircraft" and "Vehicles" are lines of fixed assets.
+    r"|(?:[\w-]+ ){1,2}in (?:the )?(?:\w+ )?fleet(?:,? \(?(?:at|end of)\b.*)?|fleet size"
+    r"|(?:\w+ )?(?:aircraft|vehicles|vessels|ships|trucks|rigs|homes|cars) (?:in operation|operated|delivered)"
 )
+_PER = re.compile(r"(?<![\d¢] )(?<!\bas )\bper[ -]((?:[a-z-]+ ?){1,3})")
+# An amount for each of these is too small for a table's unit. Sales per store may well be in thousands.
+_SMALL_UNIT = re.compile(
+    r"\b(?:barrel|bbl|boe|ton|tonne|ounce|oz|pound|lb|kg|kilo\w*|gram|carat|gallon|lit(?:re|er)|bushel|[mb]cfe?|mmbtu"
+    r"|[km]wh|foot|ft|met(?:re|er)|sqm|acre|mile|km|hour|minute|night|room|seat|passenger|ticket|visit|order"
+    r"|transaction|item|case|user|subscriber|member|capita)\b"
+)
+_PRICE = re.compile(r"\b(?:price|fare|fee|tariff)\b")
 
 
 @lru_cache(maxsize=8192)
@@ -73,6 +89,17 @@ def named_kind(text: str) -> Kind:
 def names_countable(label: str) -> bool:
     """Whether a label is only the name of things that are counted. "Stores" may yet be a line of revenue."""
     return _COUNTED_THINGS.fullmatch(label.lower()) is not None
+
+
+def names_unit_amount(label: str, unit_lines: str) -> bool:
+    """Whether a label such as "Price per barrel" names an amount for each of something, which has no scale."""
+    label = _EXCEPTION.sub("", label.lower())
+    if not (per := _PER.search(label)):
+        return False
+    excepted = {word for clause in _EXCEPTION.findall(unit_lines.lower()) for word in re.findall(r"[a-z]+", clause)}
+    unit = per[1].split()[0]
+    is_price = _PRICE.search(label[: per.start()]) and unit not in ("annum", "year", "quarter", "month", "the")
+    return bool(is_price or _SMALL_UNIT.search(per[1]) or {"per", unit} <= excepted)
 
 
 @lru_cache(maxsize=256)

@@ -72,21 +72,35 @@ _YEAR = re.compile(r"19[89]\d|20\d\d")
 _NEAR_YEAR = re.compile(r"19[89]\d|20[0-4]\d")
 _MONTH_BEFORE = re.compile(rf"\b{MONTH}\.?\s$", re.IGNORECASE)
 _MONTH_AFTER = re.compile(rf"\s{MONTH}\b", re.IGNORECASE)
+# In capitals only, since "Maud" is no million Australian dollars.
+CURRENCY_CODES = "SEK|NOK|DKK|ISK|PLN|CZK|HUF|CHF|JPY|CNY|AUD|NZD|HKD|SGD|INR|ZAR|BRL|MXN"
+_CODE = rf"(?-i:{CURRENCY_CODES})"
+_BEFORE_SCALE = rf"(?:\b(?:{_CODE}|(?-i:CAD))\s?['’]?|\b(?-i:R|RM|N|Rs|KSh)\s?['’]|¥\s?)"
+# "EUR 1,000" is an amount, unless it stands alone, in brackets or after "in".
+_ONE_THOUSAND = (
+    rf"(?:(?:^|\(|\bin\s)(?:{_CODE}|usd|eur|gbp|cad)|(?:\bin|(?:^|\()x)\s[$€£]?)\s?1[\s,.'’]?000(?=\)|$)"
+    rf"|(?:^|\(|\bin\s)1[\s,.'’]?000\s(?:{_CODE}|usd|eur|gbp|cad)(?=\)|$)"
+)
 # Each scale's words, which declare a unit unless they follow an amount ("over 5 million"), and its signs, as in "£m".
 _SCALE_NOTES = {
     "thousand": (
-        r"thousands?|000['’]?s|(?:\(|in |usd ?|eur ?|gbp ?)000\)?|\(k\)|k(?:[$€£]|usd|eur)|\btsd|\bt(?:€|eur|chf|usd)",
-        r"[$€£'’‘]\s?000s?|(?:[$€£]|usd|eur|gbp)\s?k",
+        r"thousands?|000['’]?s|(?:\(|in |usd ?|eur ?|gbp ?)000\)?|\(k\)|k(?:[$€£]|usd|eur)|\btsd|\bt(?:€|eur|chf|usd)"
+        rf"|\b[kt]{_CODE}|\b{_CODE} ?000|\btkr",
+        rf"[$€£'’‘]\s?000s?|(?:[$€£]|usd|eur|gbp)\s?k|{_BEFORE_SCALE}k|{_ONE_THOUSAND}",
     ),
-    "million": (r"millions?|\bmio|m(?:[$€£]|usd|eur)|\(m[mn]?\)", r"(?:[$€£]|usd|eur|gbp|rmb)\s?['’]?(?:m|mm|mn)"),
-    "billion": (r"billions?|\bmrd|\(bn\)", r"(?:[$€£]|usd|eur|gbp)\s?(?:b|bn)"),
+    "million": (
+        rf"millions?|\bmio|m(?:[$€£]|usd|eur)|\(m[mn]?\)|\bm(?:{_CODE}|gbp|kr)",
+        rf"(?:(?:[$€£]|usd|eur|gbp|rmb)\s?['’]?|{_BEFORE_SCALE})(?:m|mm|mn)|(?:^|\()(?-i:Rm)(?=\)|$)",
+    ),
+    "billion": (rf"billions?|\bmrd|\(bn\)|\bbn?{_CODE}", rf"(?:[$€£]|usd|eur|gbp)\s?(?:b|bn)|{_BEFORE_SCALE}bn"),
     "lakh": (r"\b(?:lakh|lac(?=s))s?", r"(?:₹|\brs\.?|\binr|\bin)\s?lac"),
     # Alone, "Cr" may head a column of credits.
     "crore": (r"\bcrores?", r"(?:₹|\brs\.?|\binr|\bin)\s?crs?"),
 }
 # Far quicker to rule out, and part of every note.
 _SCALE_HINT = re.compile(
-    r"thousand|illion|000|la[kc]|cr|mio|mrd|tsd|\([kmb]|[$€£].?.?[kmb]|[kmt][$€£]|usd|eur|gbp|rmb|chf"
+    r"thousand|illion|000|la[kc]|cr|mio|mrd|tsd|\([kmb]|[$€£].?.?[kmb]|[kmt][$€£]|usd|eur|gbp|rmb|cad|¥"
+    rf"|{CURRENCY_CODES.lower()}|['’][kmb]|[tm]kr|\brm\b"
 )
 _SCALE_NOTE = re.compile(
     "|".join(

@@ -1,12 +1,14 @@
 """The kind and scale of a table's cells. A unit line seldom holds for all of them."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from .kinds import Kind, named_kind, names_countable, tagged_kind
+from .kinds import Kind, named_kind, names_countable, names_unit_amount, tagged_kind
+from .percentages import rate_columns, rate_rows
 from .quantities import MULTIPLIERS, Quantity, currency_sign, stated_scale
 from .tables import Cell, Row, Table
 
@@ -16,7 +18,6 @@ _EXCEPTION = re.compile(r"\b(?:except|excluding|other than)\b.*", re.IGNORECASE)
 # "VAT 20%" heads amounts.
 _STATED_RATE = re.compile(r"\b\d\d?(?:\.\d+)?%")
 _SCALE_WORD = r"(?:thousands?|millions?|billions?|lakhs?|crores?|['’]?000['’]?s?)"
-_MAY_STATE_SCALE = re.compile(r"[^a-z ,:/&’'-]|ous|[mb]i[lo]|la[ck]|cro|crs?\b|usd|eur|gbp|rmb|chf|mrd|tsd")
 _SHARES_IN = re.compile(
     rf"(?P<both>(?:and|&) )?\bshares?(?: amounts| data| counts?| numbers)?,?(?: which)?(?: are)?"
     rf"(?: \w+ed)? in {_SCALE_WORD}|\b{_SCALE_WORD} of shares\b",
@@ -56,10 +57,13 @@ class _Line(NamedTuple):
 class TableUnits:
     """Each header path, label and section is read once, however many cells it stands for."""
 
-    def __init__(self, table: Table, title: str, default_scale: str) -> None:
+    def __init__(self, table: Table, title: str, default_scale: str, text_notes: Sequence[str]) -> None:
         self._table = table
         stated = _first_scales((*(note.text for note in table.notes), title))
-        self._scales = _Scales(stated.amounts or default_scale, stated.shares)
+        in_text = _first_scales(tuple(text_notes))
+        self._scales = _Scales(stated.amounts or in_text.amounts or default_scale, stated.shares)
+        if stated.shares is None and not stated.amounts and in_text.shares:
+            self._scales = self._scales._replace(shares=in_text.shares)
         blocks = {id(row.headers): row.headers for row in table.rows}
         self._columns = {key: _columns(block) for key, block in blocks.items()}
         self._kinds = _row_kinds(table.rows)
@@ -71,7 +75,10 @@ class TableUnits:
         self._signed_columns = {
             cell.column for row in table.rows for cell in row.cells if cell.quantity and cell.quantity.currency
         }
-        self._rate_columns = _rate_columns(table.rows)
+        self._rate_columns, self._rate_rows = rate_columns(table.rows), rate_rows(table.rows, self._kinds)
+        self._per_share_rows = _per_share_rows(table.rows, self._kinds)
+        headers = (cell.text for block in blocks.values() for path in block for cell in path)
+        self._unit_lines = "\n".join((*(note.text for note in table.notes), title, *text_notes, *headers))
         self._names_currency = any(currency_sign(text) for text in (title, *(note.text for note in table.notes)))
         self._implied_shares_scale = self._shares_scale_from_eps() if "shares" in self._kinds.values() else None
 
@@ -79,11 +86,13 @@ class TableUnits:
         label, columns = row.label, self._columns[id(row.headers)]
         line = _Line(
             self._kinds[row.index],
-            ("%" in label or "percent" in label.lower()) and _PERCENT_ROW.search(label) is not None,
-            _scale_of(label),
+            row.index in self._rate_rows
+            or (("%" in label or "percent" in label.lower()) and _PERCENT_ROW.search(label) is not None),
+            stated_scale(label),
             _first_scales(tuple(cell.text for cell in reversed(row.sections))),
         )
-        is_headed = not line.kind and _heading_kind(row) == "per share"
+        is_headed = row.index in self._per_share_rows
+        is_per_unit = not line.kind and names_unit_amount(label, self._unit_lines)
         # The heading may have ended at a total, above a second set of figures per share.
         if not line.kind and _KIND_OF_SHARES.search(label) and _have_cents(cells):
             is_headed = True
@@ -97,6 +106,8 @@ class TableUnits:
                 unit = self._unit(cell, quantity, line._replace(kind="per share"), column)
             else:
                 unit = self._unit(cell, quantity, line, column)
+            if is_per_unit and unit.kind in ("money", "") and not (quantity.scale or line.own_scale):
+                unit = Unit("rate", "")
             units.append(_tagged(cell, quantity, unit) if cell.tag else unit)
         return units
 
@@ -199,6 +210,24 @@ def _row_kinds(rows: tuple[Row, ...]) -> dict[int, Kind]:
     return kinds
 
 
+def _per_share_rows(rows: tuple[Row, ...], kinds: dict[int, Kind]) -> set[int]:
+    """Those under such a heading. A section ends after "Basic" and "Diluted", but figures in cents may go on."""
+    unnamed = [row for row in rows if not kinds[row.index]]
+    found = {row.index for row in unnamed if _heading_kind(row) == "per share"}
+    if not found:
+        return found
+    in_cents = {
+        row.index for row in unnamed if _have_cents([(cell, cell.quantity) for cell in row.cells[1:] if cell.quantity])
+    }
+    # Where the amounts have two decimals too, cents show nothing.
+    if unnamed[0].index in in_cents - found:
+        return found
+    for above, row in pairwise(rows):
+        if above.index in found and row.index in in_cents and set(row.sections) <= set(above.sections):
+            found.add(row.index)
+    return found
+
+
 def _heading_kind(row: Row) -> Kind:
     """That of the innermost section that names one."""
     return next(filter(None, (named_kind(cell.text) for cell in reversed(row.sections))), "")
@@ -218,23 +247,6 @@ def _leads_to(first: Row, between: tuple[Row, ...], last: Row) -> bool:
                 rounding = Decimal(1).scaleb(int(cell.quantity.value.as_tuple().exponent))
                 return abs(abs(cell.quantity.value - start.value) - steps) <= rounding
     return False
-
-
-def _rate_columns(rows: tuple[Row, ...]) -> set[int]:
-    """Printed tables put the percent sign only at a column's top and bottom, as they do the currency sign."""
-    marked = [
-        {cell.column for cell in row.cells[1:] if cell.quantity and cell.quantity.scale == "percent"}
-        for row in (*rows[:1], *rows[-1:])
-    ]
-    columns = set()
-    for column in marked[0] & marked[-1] if rows else ():
-        stated = [quantity for row in rows if (quantity := row.cells[column].quantity) and quantity.value]
-        bare = [quantity for quantity in stated if quantity.scale != "percent"]
-        look_alike = len({quantity.value.as_tuple().exponent for quantity in stated}) == 1
-        could_be_rates = not any(quantity.currency or quantity.scale or abs(quantity.value) >= 200 for quantity in bare)
-        if look_alike and could_be_rates and (rows[-1].is_total or 2 * len(bare) >= len(stated) > 4):
-            columns.add(column)
-    return columns
 
 
 def _are_whole(row: Row) -> bool:
@@ -268,12 +280,12 @@ def _column(innermost_first: tuple[str, ...]) -> _Line:
     )
     if kind == "count" and any("shares" in line.lower() for line in lines):
         kind = "shares"
-    own_scale = next((_scale_of(line) for line, own in zip(lines, kinds, strict=True) if own == kind and own), "")
+    own_scale = next((stated_scale(line) for line, own in zip(lines, kinds, strict=True) if own == kind and own), "")
     return _Line(kind, is_percent, own_scale, _first_scales(innermost_first))
 
 
 def _is_unit_line(text: str) -> bool:
-    return bool(_scale_of(text)) and text.lower().startswith(("(", "in "))
+    return bool(stated_scale(text)) and text.lower().startswith(("(", "in "))
 
 
 @lru_cache(maxsize=4096)
@@ -286,16 +298,10 @@ def _first_scales(lines: tuple[str, ...]) -> _Scales:
 
 @lru_cache(maxsize=4096)
 def _scales(line: str) -> _Scales:
-    if not (scale := _scale_of(line)):
+    if not (scale := stated_scale(line)):
         return _Scales("", None)
     line = _PER_SHARE.sub("each", line)
     if match := _SHARES_IN.search(line):
         shares = stated_scale(match[0])
         return _Scales(stated_scale(_SHARES_IN.sub("", line)) or (shares if match["both"] else ""), shares)
     return _Scales(scale, "" if _EXCEPT_SHARES.search(line) else None)
-
-
-@lru_cache(maxsize=8192)
-def _scale_of(text: str) -> str:
-    """Most labels are plain words, which is far quicker to tell than that they state no scale."""
-    return stated_scale(text) if _MAY_STATE_SCALE.search(text.lower()) else ""

@@ -31,10 +31,15 @@ _PROFIT = re.compile(
     r"|\b(?:income|earnings) before\b",
     re.IGNORECASE,
 )
+_SPENDING = re.compile(r"\b(?:expenditures?|outgoings|outflows?|spend(?:ing)?|overheads?|payments|opex|cogs)\b", re.I)
 
 
 def names_result(label: str) -> bool:
     return _RESULT.search(label) is not None
+
+
+def names_profit(label: str) -> bool:
+    return _PROFIT.search(label) is not None
 
 
 def names_quotient(label: str) -> bool:
@@ -87,12 +92,16 @@ class Line:
         return names_deduction(self.label)
 
     @cached_property
+    def is_spending(self) -> bool:
+        return self.is_deduction or _SPENDING.search(self.label) is not None
+
+    @cached_property
     def is_income(self) -> bool:
         return not self.is_deduction and _INCOME.search(self.label) is not None
 
     @cached_property
     def is_profit(self) -> bool:
-        return not self.across and _PROFIT.search(self.label) is not None
+        return not self.across and names_profit(self.label)
 
     @cached_property
     def is_revenue(self) -> bool:

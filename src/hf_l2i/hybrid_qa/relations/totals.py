@@ -115,7 +115,10 @@ def _guesses(line: Line, window: list[Line], place: int, heading: bool) -> Itera
     if heading and line.is_profit:
         # What is taken away may stand first or last under its result, so its label must tell.
         for count in range(2, min(len(values), _FREELY_SIGNED) + 1):
-            signs = tuple(-1 if other.is_deduction else 1 for other in window[-count:])
+            signs = tuple(-1 if other.is_spending else 1 for other in window[-count:])
+            # Under the income, what is taken from it may have any name.
+            if -1 not in signs and window[-1].is_income and not any(other.is_income for other in window[-count:-1]):
+                signs = (-1,) * (count - 1) + (1,)
             if set(signs) == {1, -1} and near(sum(map(float.__mul__, values, reversed(signs))), count):
                 yield signs, _LIKELY
     if heading or not (announced or deducts):
