@@ -36,7 +36,10 @@ def faults(programs):
             found = "" if is_right(result, case) else f"{result['answer']} {result['scale']} {result['warnings']}"
         except ValueError as error:
             found = str(error)
-        yield found and f"{case['id']}: {case['question']}\n  {program}\n  {found}\n  not {case['answer']} {case['scale']}"
+        yield (
+            found
+            and f"{case['id']}: {case['question']}\n  {program}\n  {found}\n  not {case['answer']} {case['scale']}"
+        )
 
 
 def main():
