@@ -11,6 +11,7 @@ import pyarrow.parquet
 import yaml
 from huggingface_hub import DatasetCard
 
+from .dataset_scripts.finqa import Finqa
 from .dataset_scripts.semeval2020_task5 import Semeval2020Task5
 from .dataset_scripts.tat_hqa import TatHqa
 from .dataset_scripts.tat_qa import TatQa
@@ -19,7 +20,12 @@ from .files import replacing
 from .readers.decoding import read_text
 from .records import Record
 
-BUILDERS: dict[str, type[UpstreamBuilder]] = {"tat_hqa": TatHqa, "tat_qa": TatQa, "semeval2020_task5": Semeval2020Task5}
+BUILDERS: dict[str, type[UpstreamBuilder]] = {
+    "tat_hqa": TatHqa,
+    "tat_qa": TatQa,
+    "finqa": Finqa,
+    "semeval2020_task5": Semeval2020Task5,
+}
 # This line of the README tells a folder that may be replaced from one that is the user's own.
 _MARK = "Written by `hf-l2i data`."
 _UNEDITED = re.compile(rf"\s*# \w+\s+.*\s+Source: \S+\s+{re.escape(_MARK)}\s*")

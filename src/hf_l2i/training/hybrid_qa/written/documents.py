@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from hf_l2i.dataset_scripts.finqa_tidying import tidy_table
 from hf_l2i.hybrid_qa.document.cells import RawTable, text_cell
 from hf_l2i.hybrid_qa.document.sources import Source, read_report, read_source
 from hf_l2i.readers.documents import parse_document, read_document
-from hf_l2i.submissions.finqa import tidy_table
 
 from .notation import WrittenReport
 
