@@ -1,7 +1,8 @@
 """Is the language's reference enough to write right programs from? python benchmarks/language.py [PROGRAMS.tsv]
 
-language_cases/ has model-written questions with model-labelled answers. Its programs.tsv, a question's id and a program a
-line, is from a large model that saw only docs/language-reference.md, the questions, and the tables without their numbers.
+language_cases/ has model-written questions with model-labelled answers. Its programs.tsv, a question's id and a
+program a line, is from a large model that saw only docs/language-reference.md, the questions, and the tables without
+their numbers.
 """
 
 import argparse

@@ -5,7 +5,7 @@ import json
 
 import openpyxl
 import pytest
-from samples import assert_equals_formula, assert_refused
+from samples import ROOT, assert_equals_formula, assert_refused
 
 import hf_l2i
 from hf_l2i.hybrid_qa.parsers.table_choice import choose_tables
@@ -167,6 +167,12 @@ def test_the_tables_are_listed_and_shown(run, path):
     assert expected.items() <= listed[5].items()
     assert "Consolidated Balance Sheets" in run("tables", path)[1]
     assert "[Total revenue, 2024] = [Boats, 2024] + [Repairs, 2024]" in run("tables", path, "--table", 2)[1]
+
+
+def test_the_only_table_of_a_csv_file_is_number_one(run):
+    income = ROOT / "examples/income.csv"
+    assert run("tables", income, "--table", "1") == run("tables", income)
+    assert_refused(run("tables", income, "--table", "2"), "holds one table")
 
 
 def test_an_unknown_label_lists_the_nearest_in_any_table(run, path):

@@ -87,3 +87,11 @@ def test_a_projected_period_has_the_formulas_of_the_last():
 
 def test_a_projected_period_opens_with_the_last_closing_balance():
     assert answer("[Closing cash, Aug] if project Aug; [Sales, Aug] = 30", MONTHS) == 175
+
+
+@pytest.mark.parametrize("last", ["Total", "Full year", "2026", "FY2026", "YTD"])
+def test_the_year_to_a_month_is_never_the_column_for_all_months(last):
+    budget = rows(f"Budget 2026|Jan|Feb|Mar|Apr|May|Jun|{last}\nNet surplus|11|13|17|19|23|29|112")
+    assert answer("[Net surplus, YTD May]", budget) == 83
+    assert answer("[Net surplus, YTD May 2026]", budget) == 83
+    assert answer("[Net surplus, YTD Jun]", budget) == 112

@@ -4,6 +4,7 @@ import pytest
 from program_samples import MONTHS, NEGATIVE_COSTS, STATEMENT, answer, rows, run
 
 from hf_l2i import calculate
+from hf_l2i.hybrid_qa.document.documents import Document
 
 ORDERS = rows("""
 Customer|Region|Status|Price|Units
@@ -93,3 +94,50 @@ def test_a_new_line_enters_the_totals_of_the_line_that_it_is_like(table, program
 def test_a_selection_that_makes_no_sense_is_refused(program, message):
     with pytest.raises(ValueError, match=f"At character .*{message}"):
         calculate(ORDERS, program)
+
+
+@pytest.mark.parametrize(
+    ("program", "expected"),
+    [
+        ('largest(sum([*, Units] where [Region] = "North"), sum([*, Units] where [Region] = "South"))', ["North"]),
+        (
+            'smallest(sum([*, Units] where [Region] = "North" and [Status] = "Paid"),'
+            ' sum([*, Units] where [Region] = "South" and [Status] = "Paid"))',
+            ["South"],
+        ),
+        ("[Cedar, Status]", ["Overdue"]),
+        ("list([Birch, region], [Birch, Units])", ["North East", "70"]),
+    ],
+)
+def test_a_text_column_gives_its_words(program, expected):
+    assert answer(program, ORDERS) == expected
+
+
+def test_nothing_is_worked_out_from_a_text():
+    with pytest.raises(ValueError, match='no column "Status"'):
+        calculate(ORDERS, "[Cedar, Status] * 2")
+
+
+@pytest.mark.parametrize("code", ["INV-20", "PO20", "#20", "SO-2024-0"])
+def test_the_number_of_a_reference_is_no_year(code):
+    invoices = rows(f"Invoice|Amount\n{code}21|70\n{code}22|95\n{code}23|41")
+    assert answer("largest([*, Amount])", invoices) == [f"{code}22"]
+    with pytest.raises(ValueError, match="has no"):
+        calculate(invoices, "[2022, Amount]")
+
+
+@pytest.mark.parametrize("prefix", ["FY", "FY-", "BUD-", "DEC-"])
+def test_a_year_may_be_joined_to_a_word_for_a_period(prefix):
+    assert [cell.period for cell in Document(rows(f"|Sales\n{prefix}2023|70\n{prefix}2024|95")).cells] == [2023, 2024]
+
+
+@pytest.mark.parametrize("row", ["[Desks]", "[Desks, *]"])
+def test_an_excluded_line_goes_from_a_column_that_is_called_a_total(row):
+    products = rows("|Revenue|Total cost\nLamps|577|371\nDesks|494|338\nShelves|556|309\nTotal|1,627|1,018")
+    assert answer(f"[Total, Revenue] - [Total, Total cost] if exclude {row}", products) == 453
+    assert answer("[Total, Total] if exclude [Fuel]", BUDGET) == 690
+
+
+def test_a_full_stop_after_a_word_does_not_hide_its_row():
+    orders = [[*row[:2], "Overdue.", *row[3:]] if row[0] == "Birch" else row for row in ORDERS]
+    assert answer('sum([*, Units] where [Status] = "Overdue")', orders) == 131

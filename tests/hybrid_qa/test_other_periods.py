@@ -36,6 +36,8 @@ def page(tmp_path, *blocks):
             for header in [
                 "3 mos. ended 6/30/24",
                 "YTD Jun 2024",
+                "H1 2024",
+                "9M 2024",
                 "LTM Jun 2024",
                 "01.01.-31.03.2024",
                 "1-6/2024",
@@ -45,6 +47,10 @@ def page(tmp_path, *blocks):
                 "Mai 2024",
             ]
         ),
+        (HALF[1:], "2024"),
+        (["Nine months ended September 30, 2024"], "2024"),
+        (["Nine months ended September 30, 2024"], "FY2024"),
+        (["2024", "2023"], "YTD May 2024"),
         (["2024", "2023"], "June 30, 2024"),
         (MONTH_ENDS, "Q1 2024"),
         (["3/31/24", "12/31/23", "9/30/23"], "2024"),

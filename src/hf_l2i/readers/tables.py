@@ -56,8 +56,8 @@ def parse_table(content: bytes, name: str, sheet: str | None = None, table: int 
         return choose_sheet(file.workbook().sheets, name, sheet).read()
     if sheet is not None:
         raise ValueError(f"{name} is not a workbook, so it has no sheets.")
-    if table is not None and file.text_format == "delimited":
-        raise ValueError(f"{name} holds one table, so there is none to choose.")
+    if table not in (None, 1, "1") and file.text_format == "delimited":
+        raise ValueError(f"{name} holds one table, so there is no other to choose.")
     return choose_table(file.tables(), name, table)
 
 

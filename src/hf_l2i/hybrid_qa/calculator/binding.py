@@ -1,5 +1,6 @@
 """Ties the references of a typed program to a document's facts. `naming` goes the other way."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -9,6 +10,7 @@ from ..language.expressions import ADDITIONS, COMPARISONS, Call, Node, Number, O
 from ..language.glossary import Glossary
 from ..language.printing import print_expression
 from ..language.programs import Change, Program, ProgramError
+from ..relations.flow import flow_of
 from .change_steps import is_spread
 from .extending import addition_warnings, extended
 from .groups import is_group
@@ -19,8 +21,9 @@ from .references import Found, candidates, look_up, year_warnings
 from .resolving import Resolver, glossary_of
 from .sheet_cells import address_warnings, bind_switch
 from .table_names import names_of
-from .text_columns import check_text
+from .text_columns import check_text, text_cell
 
+_WHOLE_ROW = re.compile(r",\s*\*\s*$")
 _OF_GROUPS = (Op.SUM, Op.AVERAGE, Op.MIN, Op.MAX, Op.COUNT, Op.LARGEST, Op.SMALLEST)
 
 
@@ -30,7 +33,7 @@ def bind(program: Program, document: AnyDocument, glossary: Glossary | None = No
     Measures and periods that the document lacks become their formulas, so the result runs without the glossary.
     """
     binder = _Binder(extended(document, program.changes), glossary or glossary_of(document))
-    answer = binder.expression(program.answer)
+    answer = binder.answer(program.answer)
     bound = replace(program, answer=answer, changes=tuple(map(binder.change, program.changes)))
     warnings = [*binder.warnings, *addition_warnings(program.changes, document), *address_warnings(program, bound)]
     return bound, list(dict.fromkeys(warnings))
@@ -42,13 +45,23 @@ class _Binder:
     glossary: Glossary
     warnings: list[str] = field(default_factory=list)
 
+    def answer(self, node: Node) -> Node:
+        """A cell of a text column can be the answer, or be listed, but nothing is worked out from it."""
+        if isinstance(node, Call) and node.op == Op.SPANS:
+            return replace(node, arguments=tuple(map(self.answer, node.arguments)))
+        try:
+            return self.expression(node)
+        except NoSuchName:
+            if isinstance(node, Reference) and (span := text_cell(node, self.document)):
+                return span
+            raise
+
     def change(self, change: Change) -> Change:
         if change.op in ADDITIONS:
             return change
         if switch := bind_switch(change, self.document):
             return switch
-        # A line that is excluded with no period goes from all of them.
-        row = self._line(change.target, across=True) if change.op == Op.EXCLUDE else None
+        row = self._excluded_row(change.target) if change.op == Op.EXCLUDE else None
         target = row or self.expression(change.target, is_target=True)
         return replace(change, target=target, premise=change.premise and self.expression(change.premise))
 
@@ -78,6 +91,24 @@ class _Binder:
                 error.offset = node.offset
             raise
         return node
+
+    def _excluded_row(self, target: Node) -> Node | None:
+        """A line that is excluded with no period goes from every column, also one such as "Total cost"."""
+        if isinstance(target, Reference):
+            target = replace(target, text=_WHOLE_ROW.sub("", target.text))
+        row = self._line(target, across=True)
+        if not (isinstance(row, Call) and all(isinstance(cell, Fact) for cell in row.arguments)):
+            return row
+        named = facts_in(row)
+        part, cells = self.document.part_of(named[0]), []
+        for index in dict.fromkeys(cell.row_index or 0 for cell in named):
+            # A total that has a formula follows by itself.
+            cells += [
+                cell
+                for cell in part.cells_in_row(index)
+                if cell in named or not (cell.scale == "percent" or cell in flow_of(part).relations)
+            ]
+        return replace(row, arguments=tuple(cells))
 
     def _group(self, node: Node) -> Node:
         """Where a group is expected, a lone name is its whole row or column, and a quarter is its months."""

@@ -5,7 +5,19 @@ from decimal import Decimal
 from typing import Protocol
 
 from ..document.facts import Fact
-from ..language.expressions import CONDITIONS, SELECTIONS, Call, Node, Number, Op, Span, facts_in, is_call
+from ..language.expressions import (
+    CONDITIONS,
+    SELECTIONS,
+    Call,
+    Node,
+    Number,
+    Op,
+    Quotation,
+    Span,
+    facts_in,
+    is_call,
+    walk,
+)
 from ..language.programs import ProgramError
 from .comparisons import distinct_labels
 from .derived_periods import calendar_name
@@ -67,6 +79,8 @@ def _picked(members: list[Member], chosen: list[bool], reader: TextReader) -> li
 
 def _labels(members: list[Member], reader: TextReader) -> list[str]:
     """A formula is named by what its cells share: their row, or their period. Else it is written out."""
+    if names := _filter_names(members):
+        return names
     cells = [facts_in(member.node) for member in members]
     places = [member.cell or own[0] for member, own in zip(members, cells, strict=True) if own]
     if len(places) < len(members):
@@ -78,8 +92,22 @@ def _labels(members: list[Member], reader: TextReader) -> list[str]:
         return [place.row_label for place in places]
     if all(own == rows[0] for own in rows):
         spans = [[cell for cell in own if cell.row is place.row] for own, place in zip(cells, places, strict=True)]
-        if all(len(span) == 1 for span in spans):
+        if all(len(span) == 1 for span in spans) and len(set(places)) == len(places):
             return distinct_labels(places)
         if all(names := [calendar_name(span) or "" for span in spans]):
             return names
     return [reader.name_of(member.node) for member in members]
+
+
+def _filter_names(members: list[Member]) -> list[str]:
+    """Sums over `where` are named by the texts that they select and do not all share; none unless those differ."""
+    selected = [
+        dict.fromkeys(
+            part.arguments[1].text
+            for part in walk(member.node)
+            if isinstance(part, Call) and part.op == Op.EQUAL and isinstance(part.arguments[1], Quotation)
+        )
+        for member in members
+    ]
+    names = [", ".join(text for text in own if not all(text in other for other in selected)) for own in selected]
+    return names if all(names) and len(set(names)) == len(names) else []

@@ -135,7 +135,7 @@ def _ranked(node: Call, reader: Reader) -> list[Member]:
 
 
 def _aligned(members: list[Member], model: list[Member], may_be_longer: bool = False) -> list[Member]:
-    """In the order of their partners in `model`: by row, by column or, between tables, by label or by period."""
+    """In the order of their partners in `model`: by row, by column, by label or, between tables, by period."""
     own, theirs = ([cell for member in group if (cell := member.place)] for group in (members, model))
     if len(own) == len(members) and len(theirs) == len(model):
         for key in _keys(own + theirs):
@@ -153,7 +153,7 @@ def _aligned(members: list[Member], model: list[Member], may_be_longer: bool = F
 
 def _keys(cells: list[Fact]) -> list[Callable[[Fact], Hashable]]:
     if len({cell.table for cell in cells}) == 1:
-        return [lambda cell: cell.row_index, lambda cell: cell.column]
+        return [lambda cell: cell.row_index, lambda cell: cell.column, lambda cell: cell.row_label.casefold()]
     return [
         lambda cell: cell.row_label.casefold(),
         lambda cell: (cell.dates.named_year, cell.dates.month, cell.dates.number) if cell.dates else cell.column_label,

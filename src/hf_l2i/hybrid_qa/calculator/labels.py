@@ -85,7 +85,8 @@ class Labels:
             raise ProgramError(f'"{column_name}" matches several columns: {", ".join(headers)}')
         facts = [fact for row, column in places if (fact := self._facts.get((row.index, column)))]
         if many_rows:
-            facts = [fact for fact in facts if not self._is_computed(fact)]
+            is_one_section = len({fact.section for fact in facts}) == 1
+            facts = [fact for fact in facts if not self._is_computed(fact, is_one_section)]
         if many_columns:
             facts = [fact for fact in facts if not is_derived(fact, self._document)]
         if not facts:
@@ -100,9 +101,9 @@ class Labels:
         wanted = parse_period(column_name)
         return match_period(wanted, cell.dates, self._year_end) if wanted and not wanted.is_year else Match.NONE
 
-    def _is_computed(self, cell: Fact) -> bool:
-        """A total, or a difference such as a profit."""
-        relations = flow_of(self._document).relations.get(cell, ())
+    def _is_computed(self, cell: Fact, in_section: bool) -> bool:
+        """A total, or a difference such as a profit. In its own section, a segment's profit is an ordinary line."""
+        relations = [r for r in flow_of(self._document).relations.get(cell, ()) if not (in_section and r.by_segment)]
         is_difference = any(r.form == "sum" and not r.across and len(r.operands) > 1 for r in relations)
         return is_difference or is_total(cell, self._document)
 
@@ -151,7 +152,9 @@ class Labels:
         match = match_period(wanted, found, self._year_end or (years.end if found.is_year else None))
         if not match or _is_other_span(wanted, found, years) or may_be_part_of(wanted, cell, self._document):
             return Match.NONE
-        return match
+        # A budget's total may run from any month to any other, so the year to a month is added up instead.
+        is_bare_total = cell.in_total_column and not found.month
+        return Match.NONE if is_bare_total and wanted.basis in ("YTD", "TTM") and wanted.month else match
 
     def _row_range(self, name: str) -> list[Row]:
         if RANGE in name:
@@ -209,8 +212,8 @@ def _is_other_span(wanted: Period, found: Period, years: FiscalYears) -> bool:
     if wanted.is_year:
         return found.is_part_of_year(years.end) or found.fiscal_year not in (None, wanted.named_year)
     # One month or quarter is not the year to date, or the last twelve months.
-    if wanted.basis in ("YTD", "TTM"):
-        return wanted.basis != found.basis and found.months in (1, 3)
+    if wanted.basis in ("YTD", "TTM") and wanted.basis != found.basis and found.months in (1, 3):
+        return True
     # A date stands for a bare year, or for its end, only if the year ends then.
     is_bare = not found.month and found.number is None and found.months in (0, 12)
     return bool(wanted.month) and is_bare and wanted.closing_month != (years.end or 12)

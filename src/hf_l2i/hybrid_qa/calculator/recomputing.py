@@ -156,7 +156,8 @@ def _shift(relation: Relation, value_of: Callable[[Fact], Decimal]) -> Decimal:
 
 def _without_column_shift(world: World, fact: Fact) -> Decimal:
     relations = flow_of(world.document.part_of(fact)).relations.get(fact, ())
-    return world.value(fact) - sum(_shift(r, world.value) for r in relations if r.form == "sum" and not r.across)
+    down = next((relation for relation in relations if relation.form == "sum" and not relation.across), None)
+    return world.value(fact) - (_shift(down, world.value) if down else 0)
 
 
 def _written(world: World, relation: Relation) -> Node:

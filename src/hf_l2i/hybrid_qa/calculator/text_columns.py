@@ -1,13 +1,18 @@
-"""The words in a row's text columns, which `where` selects by."""
+"""The words in a row's text columns, which `where` selects by and a reference may read."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..document.documents import Document
 from ..document.facts import Fact
+from ..document.reports import AnyDocument, Report
 from ..document.tables import Row
+from ..language.expressions import Reference, Span
 from ..language.programs import ProgramError
 from .label_names import column_label, column_names, folded, no_such
+from .labels import labels_of
+from .references import splits
+from .table_names import tables_named
 
 
 class _Field(NamedTuple):
@@ -19,7 +24,7 @@ class _Field(NamedTuple):
 
     def is_equal(self, wanted: str) -> bool:
         if not (self.has_more_before or self.has_more_after):
-            return folded(self.text) == folded(wanted)
+            return "".join(_words(self.text)) == "".join(_words(wanted))
         words, own = _words(self.text), _words(wanted)
         return any(
             (self.has_more_before or not start) and (self.has_more_after or start + len(own) == len(words))
@@ -51,6 +56,25 @@ def check_text(cells: Sequence[Fact], column: str, text: str, document: Document
     return None
 
 
+def text_cell(reference: Reference, document: AnyDocument) -> Span | None:
+    """The words at `[row, column]`, with or without a table's name in front. None if there are none."""
+    table, _, rest = reference.text.partition(":")
+    searches = [(reference.text, document.parts), (rest, tables_named(table, document) if rest else [])]
+    spans = [
+        Span((f"t{part.number}" if isinstance(document, Report) else "") + cell.id, 0, len(cell.text), cell.text)
+        for text, parts in searches
+        for name, column in splits(text)
+        for part in parts
+        if labels_of(part).has_row(name)
+        for row in labels_of(part).named_rows(name)
+        for cell, path in zip(row.cells[1:], row.headers[1:], strict=False)
+        if cell.text and not cell.quantity and path and folded(column) in column_names(path)[1]
+    ]
+    if len(found := {span.text for span in spans}) > 1:
+        raise ProgramError(f"this matches {len(found)} different texts; name the section or table", reference.offset)
+    return spans[0] if spans else None
+
+
 def _field(row: Row, column: str, document: Document) -> _Field | None:
     for rank in range(2):
         for cell, path in zip(row.cells[1:], row.headers[1:], strict=False):
@@ -64,7 +88,8 @@ def _field(row: Row, column: str, document: Document) -> _Field | None:
 
 
 def _words(text: str) -> list[str]:
-    return [folded(word) for word in text.split()]
+    """A closing full stop makes no other word: "Acme Inc." is "Acme Inc" too."""
+    return [folded(word).removesuffix(".") for word in text.split()]
 
 
 def _places(run: list[str], words: list[str]) -> list[int]:

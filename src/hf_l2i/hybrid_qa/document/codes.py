@@ -4,6 +4,7 @@ import re
 
 from .cells import CellValue, Grid, filled_cells, filled_texts
 from .period_headers import is_period
+from .quantities import MONTH
 
 _NUMBER = r"(?:#|no\.?|nr\.?|num(?:ber)?\.?)"
 _NUMBERED = r"(?:g/?l[ _-]?)?(?:account|acc?t\.?|a/c|g/?l|ledger|(?:sach)?konto|compte|cuenta|cost cent(?:er|re)|sku)"
@@ -17,6 +18,16 @@ _ACCOUNT_HEADING = re.compile(_NUMBERED, re.IGNORECASE)
 _ROW_NUMBER_HEADING = re.compile(rf"|index|line|nominal|{_NUMBER}", re.IGNORECASE)
 _CODE = re.compile(r"\d[\d.-]*")
 _ACCOUNT = re.compile(r"(\d{3,})(?:\.0)?")
+# Capitals that a number is joined to, unless they name a period or a version of a plan: "FY2024", "BUD-2025".
+_REFERENCE = re.compile(
+    rf"(?:\b(?!(?:[FC]YE?|[PLNTC]Y|YE|YTD|[TL]TM|H[YF]|ACT|BUD|EST|FC|FCST|PLAN|MID|END|PRE|POST|(?i:{MONTH}))(?![A-Z]))"
+    r"[A-Z]{2,4}[-/_]?|#\s?)\d{4}[\d/-]*"
+)
+
+
+def without_references(label: str) -> str:
+    """The number of a reference such as "INV-2044" or "#2019" is no year."""
+    return _REFERENCE.sub("", label)
 
 
 def holds_codes(heading: str, cells: list[CellValue], before_labels: bool = False) -> bool:

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from itertools import groupby, pairwise
 
+from .codes import without_references
 from .period_phrases import Parts, Style, find_phrases, style_of
 from .periods import PART, Period, period_from
 from .quantities import MONTH, is_year
@@ -60,7 +61,7 @@ class TableDates:
 
     def of_row(self, row: Row) -> list[tuple[Period | None, int | None]]:
         """For each column its period, and the year that its own header, label or section states."""
-        label = _stated(row.label, self._style)
+        label = _stated(without_references(row.label), self._style)
         section = _stated_by_all(tuple(cell.text for cell in row.sections), self._style)
         movement = self._movements.get(row.index)
         key = (id(row.headers), movement, *label.items(), None, *section.items())

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from .addresses import Address
+from .codes import without_references
 from .dating import TableDates, tagged_period
 from .kinds import Kind
 from .periods import Period
@@ -129,7 +130,9 @@ def table_facts(
     units, dates = TableUnits(table, title, default_scale, text_notes), TableDates(table, title)
     blocks = {id(row.headers): row.headers for row in table.rows}
     measures = {key: list(map(_measure, block)) for key, block in blocks.items()}
-    header_years = {key: [_latest_year(reversed(path)) for path in block] for key, block in blocks.items()}
+    header_years = {
+        key: [_latest_year(cell.text for cell in reversed(path)) for path in block] for key, block in blocks.items()
+    }
     prefix = f"t{number}" if number else ""
     facts = []
     for row in table.rows:
@@ -138,7 +141,8 @@ def table_facts(
         measure, header_year, periods = measures[id(row.headers)], header_years[id(row.headers)], dates.of_row(row)
         costs = _measures_of_costs(row, cells, measure)
         is_dated_above = all(header_year[cell.column] for cell, _ in cells)
-        row_year = None if is_dated_above else _latest_year([row.cells[0], *reversed(row.sections)])
+        names = [without_references(row.label), *(cell.text for cell in reversed(row.sections))]
+        row_year = None if is_dated_above else _latest_year(names)
         for (cell, quantity), unit in zip(cells, units.of_row(row, cells), strict=True):
             period, year = periods[cell.column]
             facts.append(
@@ -203,11 +207,9 @@ def question_facts(question: str) -> list[Fact]:
     ]
 
 
-def _latest_year(cells: Iterable[Cell]) -> int | None:
-    """Of the first cell that names any."""
-    return max(
-        next(filter(None, (years(cell.text) for cell in cells if _TWO_DIGITS.search(cell.text))), []), default=None
-    )
+def _latest_year(texts: Iterable[str]) -> int | None:
+    """Of the first text that names any."""
+    return max(next(filter(None, (years(text) for text in texts if _TWO_DIGITS.search(text))), []), default=None)
 
 
 def _measures_of_costs(row: Row, cells: list[tuple[Cell, Quantity]], measures: list[str]) -> set[str]:

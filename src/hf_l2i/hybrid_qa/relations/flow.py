@@ -9,6 +9,7 @@ from ..document.reports import per_document
 from .lines import tables_of_lines
 from .pairs import find_pairs
 from .relation import Relation
+from .segments import find_by_segment
 from .totals import find_totals
 
 
@@ -18,13 +19,34 @@ class Flow:
     def __init__(self, cells: Sequence[Fact]) -> None:
         self.relations: dict[Fact, list[Relation]] = {}
         self._users: dict[Fact, list[Fact]] = defaultdict(list)
+        seconds = []
         for lines in tables_of_lines(cells):
             totals = find_totals(lines)
             sums = {relation.result: relation for found in totals.values() for relation in found}
             for relation in (*sums.values(), *(r for r in find_pairs(lines, totals) if not _inverts(r, sums))):
-                self.relations.setdefault(relation.result, []).append(relation)
-                for operand in relation.operands:
-                    self._users[operand].append(relation.result)
+                self._add(relation)
+            for relation in find_by_segment(lines):
+                if relation.result in self.relations:
+                    seconds.append(relation)
+                elif not self._closes_circle(relation):
+                    self._add(relation)
+        # A total of segments' profits is also total revenue less total costs, and follows a change to either.
+        for relation in seconds:
+            first, *others = self.relations[relation.result]
+            is_crossing = relation.form == "sum" and first.only_adds and self._adds_segments(first)
+            if is_crossing and not others and not self._closes_circle(relation):
+                self._add(relation)
+
+    def _adds_segments(self, total: Relation) -> bool:
+        return all(any(own.by_segment for own in self.relations.get(part, ())) for part in total.operands)
+
+    def _closes_circle(self, relation: Relation) -> bool:
+        return relation.result in self.upstream(relation.operands)
+
+    def _add(self, relation: Relation) -> None:
+        self.relations.setdefault(relation.result, []).append(relation)
+        for operand in relation.operands:
+            self._users[operand].append(relation.result)
 
     def feeds_another(self, fact: Fact) -> bool:
         return fact in self._users
@@ -35,6 +57,7 @@ class Flow:
             # Along a row, a year is often the year before plus a change.
             relation.only_adds and relation.across == across and len(relation.operands) > (2 if across else 1)
             for relation in self.relations.get(fact, ())
+            if not relation.by_segment
         )
 
     def downstream(self, facts: Iterable[Fact]) -> list[Fact]:

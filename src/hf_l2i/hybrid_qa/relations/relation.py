@@ -20,6 +20,7 @@ class Relation:
             that move with the earnings, as their table shows no share count.
         across: Whether it runs along a row, and not down a column.
         only_adds: Whether it is a sum with nothing taken away.
+        by_segment: Whether its operands are the same segment's rows in other sections.
     """
 
     result: Fact
@@ -28,6 +29,7 @@ class Relation:
     form: str
     across: bool
     only_adds: bool = False
+    by_segment: bool = False
 
 
 def sum_relation(result: Fact, parts: Parts, across: bool) -> Relation:
