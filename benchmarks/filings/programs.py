@@ -1,8 +1,9 @@
 """Look-ups and what-ifs through `calculate` on whole filings, with the tags stripped and no table named.
 
 A look-up names each tagged cell of the three main statements by its printed label, with its section if the label
-repeats in that statement, or if it is a flow with the label of a balance. A what-if raises a line by a tenth, and
-expects its subtotal to move by a tenth of the line's tagged value. An error is neither right nor wrong.
+repeats in that statement, or if it is a flow with the label of a balance. A percentage beside its amount is named
+by its own column. A what-if raises a line by a tenth, and expects its subtotal to move by a tenth of the line's tagged
+value. An error is neither right nor wrong.
 """
 
 from collections import Counter
@@ -37,7 +38,8 @@ def reference(cell, filing):
         if other.table == cell.table or (cell.tag.start and not other.tag.start)
     )
     section = f"{cell.row.sections[-1].text.rstrip(':')}: " if has_namesake and cell.row.sections else ""
-    return print_expression(Reference(f"{section}{cell.row_label}, {column(cell)}"))
+    is_share = cell.scale == "percent" and any(o.row is cell.row and o.scale != "percent" for o in filing.cells)
+    return print_expression(Reference(f"{section}{cell.row_label}, {cell.column_label if is_share else column(cell)}"))
 
 
 def look_ups(filing):

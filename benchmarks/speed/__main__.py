@@ -71,6 +71,8 @@ def start(splits):
     for name, command in startup.COMMANDS.items():
         seconds = startup.best_of_three(command)
         yield f"{name}, to importing transformers' pipelines", f"{seconds / floor:.2f} times ({seconds:.1f} s)", ""
+    calc, ask = startup.calc_and_ask()
+    yield "A cold `calc`, to a cold `ask`", f"{calc / ask:.3f} times ({calc:.2f} s to {ask:.1f} s)", "under 0.1"
 
 
 def _by_report(records):
