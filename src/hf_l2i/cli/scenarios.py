@@ -6,7 +6,6 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from hf_l2i.hybrid_qa.answering.glossary_files import read_glossary
 from hf_l2i.portable.conventions import check_threshold
 
 from .asking import check_files, read_input
@@ -77,7 +76,7 @@ def scenarios(arguments: argparse.Namespace) -> None:
         return pipeline("hypothetical-qa", arguments.model, backend=arguments.backend)(*inputs, **fields, **reading)
 
     source, options = read_input(arguments)
-    runner = Runner(source, options.get("recompute", True), read_glossary(options.get("glossary")))
+    runner = Runner(source, options.get("recompute", True))
     comparison = compare(plan, runner, qa)
     print(json.dumps(comparison) if arguments.json else plain_text(comparison), flush=True)
     for warning in grouped_warnings(comparison):

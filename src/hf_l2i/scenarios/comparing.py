@@ -35,7 +35,7 @@ def compare_scenarios(
     text: Texts | None = None,
     recompute: bool = True,
     decimal: str | None = None,
-    glossary: GlossaryLike = None,
+    glossary: GlossaryLike | None = None,
 ) -> Comparison:
     """Outputs under several cases, against the base. Give one of `cases`, `sweep` and `rank`.
 
@@ -58,7 +58,8 @@ def compare_scenarios(
     if not isinstance(recompute, bool):
         raise TypeError(f"recompute must be True or False, not {recompute!r}.")
     checked = plan_from(plan, outputs=outputs, cases=cases, sweep=sweep, rank=rank, step=step, assume=assume)
-    return compare(checked, Runner(read_source(document, text, decimal), recompute, read_glossary(glossary)), qa)
+    terms = None if glossary is None else read_glossary(glossary)
+    return compare(checked, Runner(read_source(document, text, decimal), recompute, terms), qa)
 
 
 def compare(plan: Plan, runner: Runner, qa: Pipeline | None) -> Comparison:
