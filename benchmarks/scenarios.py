@@ -1,7 +1,7 @@
 """The cost of a sweep, against asking and as it grows: python benchmarks/scenarios.py [--repeats N]
 
-Each time is the least of its repeats, on a model that is loaded and a file that has been read. A sweep's time includes
-its warnings and its table.
+Each time is the least processor time of its repeats, on a loaded model and a file that has been read. A sweep's
+includes its warnings and its table.
 """
 
 import argparse
@@ -28,9 +28,9 @@ def ask(qa, document):
 
 
 def seconds(work):
-    start = time.perf_counter()
+    start = time.process_time()
     work()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def main():
