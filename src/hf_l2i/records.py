@@ -1,4 +1,4 @@
-"""Rows of the `tat_qa` and `tat_hqa` data sets."""
+"""Rows of the `tat_qa`, `tat_hqa` and `finqa` data sets."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any

@@ -28,6 +28,7 @@ def test_each_data_set_loads_by_its_bare_name(data_dir, tmp_path):
 @pytest.mark.skipif(not datasets.__version__.startswith("3."), reason="only datasets 3 runs scripts")
 def test_the_scripts_load_directly(data_dir, tmp_path):
     later = write_reports(tmp_path / "later.json", FACTUAL[:3])
+    (data_dir / "dev.json").write_text('[{"id": "a", "table": [["fees", "-3 ( 3 )"]], "qa": {"question": "fees?"}}]')
     steps = f"""
         import shutil, sys
         sys.modules["hf_l2i"] = None
@@ -39,6 +40,7 @@ def test_the_scripts_load_directly(data_dir, tmp_path):
 
         assert load("tat_hqa", "all").num_rows == {{"validation": 6, "test": 1}}
         assert load("semeval2020_task5", "spans")["test"][1]["consequent"] == "we would be rich"
+        assert load("finqa")["validation"][0]["table"] == [["fees", "-3"]]
         assert load("tat_qa").num_rows == {{"train": 5, "validation": 2}}
         shutil.copy({str(later)!r}, "{data_dir}/tat_qa/tatqa_dataset_train.json")
         assert load("tat_qa").num_rows == {{"train": 3, "validation": 2}}

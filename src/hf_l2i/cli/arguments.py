@@ -18,7 +18,7 @@ from .table_arguments import (
     with_negatives_as_values,
 )
 
-_DATA_SETS = ("tat_hqa", "tat_qa", "semeval2020_task5")
+_DATA_SETS = ("tat_hqa", "tat_qa", "finqa", "semeval2020_task5")
 _MODEL = "a model's folder or Hub id (default: the bundled model)"
 _DATA_DIR = "a folder with the upstream files (default: download them)"
 
@@ -84,13 +84,13 @@ def parser() -> argparse.ArgumentParser:
 
     predict = command(tasks.predict, "Write a submission for an official input file.")
     predict.add_argument("task", choices=tasks.TASKS)
-    predict.add_argument("input", type=Path, metavar="INPUT", help="TAT-QA's JSON, or SemEval's CSV")
+    predict.add_argument("input", type=Path, metavar="INPUT", help="TAT-QA's or FinQA's JSON, or SemEval's CSV")
     predict.add_argument("--output", type=Path, required=True, metavar="FILE", help="the submission to write")
     predict.add_argument("--no-recompute", action="store_true", help=NO_RECOMPUTE)
     predict.add_argument("--model", help=_MODEL)
     _add_backend(predict)
 
-    score = command(tasks.score, "Score a submission as the official scorer does, in percentages.")
+    score = command(tasks.score, "Score a submission by its task's measure, in percentages.")
     score.add_argument("task", choices=tasks.TASKS, help="tat_hqa counts only the hypothetical questions")
     score.add_argument("gold", type=Path, metavar="GOLD", help="an official file with its answers")
     score.add_argument("predictions", type=Path, metavar="SUBMISSION", help="a file such as predict writes")

@@ -56,9 +56,10 @@ def render_scores(scores: Mapping[str, Any]) -> str:
     rows += [(f"source: {name}", group) for name, group in scores.get("by_answer_source", {}).items()]
     rows += [(f"operator: {name}", group) for name, group in scores.get("by_deriving_operator", {}).items()]
     width = max(20, *(len(name) for name, _ in rows))
-    metrics = [metric for metric in ("exact_match", "precision", "recall", "f1") if metric in scores]
-    lines = [f"{'':<{width}}" + "".join(f"{heading:>12}" for heading in (*metrics, "count"))]
+    metrics = ("exact_match", "execution_accuracy", "precision", "recall", "f1")
+    columns = {metric: max(12, len(metric) + 1) for metric in metrics if metric in scores}
+    lines = [f"{'':<{width}}" + "".join(f"{metric:>{size}}" for metric, size in columns.items()) + f"{'count':>12}"]
     for name, row in rows:
-        figures = "".join(f"{row[metric]:>12.2f}" for metric in metrics)
+        figures = "".join(f"{row[metric]:>{size}.2f}" for metric, size in columns.items())
         lines.append(f"{printable(name):<{width}}{figures}{row['count']:>12}")
     return "\n".join(lines)

@@ -7,11 +7,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from hf_l2i.dataset_scripts.finqa_files import read_finqa
 from hf_l2i.dataset_scripts.semeval_files import read_sentences
 from hf_l2i.dataset_scripts.tat_files import read_records
 from hf_l2i.files import check_output, write_text
 from hf_l2i.metrics import score_answers
 from hf_l2i.submissions import semeval
+from hf_l2i.submissions.finqa import score_finqa_submission
 from hf_l2i.submissions.tat_qa import read_submission
 from hf_l2i.training.hybrid_qa.operator_groups import gold_changes, operator_group
 
@@ -19,7 +21,7 @@ from .libraries import start_transformers
 from .rendering import render_scores
 
 _SEMEVAL = ("semeval_detection", "semeval_spans")
-TASKS = ("tat_hqa", "tat_qa", *_SEMEVAL)
+TASKS = ("tat_hqa", "tat_qa", "finqa", *_SEMEVAL)
 
 logger = logging.getLogger(__name__)
 
@@ -28,22 +30,28 @@ def predict(arguments: Namespace) -> None:
     check_output(arguments.output, arguments.input)
     if arguments.task in _SEMEVAL:
         if arguments.no_recompute:
-            raise ValueError("--no-recompute goes with tat_hqa and tat_qa.")
+            raise ValueError("--no-recompute goes with tat_hqa, tat_qa and finqa.")
         text, count = _predict_sentences(arguments.task, arguments.input, arguments.model, arguments.backend)
     else:
-        text, count = _predict_answers(arguments.input, arguments.model, arguments.backend, not arguments.no_recompute)
+        text, count = _predict_answers(
+            arguments.task, arguments.input, arguments.model, arguments.backend, not arguments.no_recompute
+        )
     write_text(arguments.output, text)
     logger.info("Wrote %d predictions to %s.", count, arguments.output)
 
 
 def score(arguments: Namespace) -> None:
-    scorer = semeval.score_submission if arguments.task in _SEMEVAL else _score_answers
-    scores = scorer(arguments.task, arguments.gold, arguments.predictions)
+    if arguments.task == "finqa":
+        scores = score_finqa_submission(arguments.gold, arguments.predictions)
+    else:
+        scorer = semeval.score_submission if arguments.task in _SEMEVAL else _score_answers
+        scores = scorer(arguments.task, arguments.gold, arguments.predictions)
     print(json.dumps(scores) if arguments.json else render_scores(scores))
 
 
-def _predict_answers(path: Path, model: str | None, backend: str, recompute: bool) -> tuple[str, int]:
-    records = read_records(path, with_answers=False)
+def _predict_answers(task: str, path: Path, model: str | None, backend: str, recompute: bool) -> tuple[str, int]:
+    read = read_finqa if task == "finqa" else read_records
+    records = read(path, with_answers=False)
     if not records:
         raise ValueError(f"{path} has no questions.")
     if repeated := [uid for uid, count in Counter(record["uid"] for record in records).items() if count > 1]:
@@ -51,10 +59,11 @@ def _predict_answers(path: Path, model: str | None, backend: str, recompute: boo
 
     start_transformers()
     from hf_l2i.loading import load_model
-    from hf_l2i.submissions.prediction import predict_records
+    from hf_l2i.submissions.prediction import predict_finqa, predict_records
 
     network, processor = load_model("hypothetical-qa", model, backend)
-    answers = predict_records(network, processor, records, recompute=recompute)
+    answer_all = predict_finqa if task == "finqa" else predict_records
+    answers = answer_all(network, processor, records, recompute=recompute)
     submission = {record["uid"]: answer for record, answer in zip(records, answers, strict=True)}
     return json.dumps(submission, indent=1) + "\n", len(submission)
 

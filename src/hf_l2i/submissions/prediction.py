@@ -2,13 +2,15 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from hf_l2i.hybrid_qa.calculator.executor import Outcome
 from hf_l2i.hybrid_qa.inference import Query, predict
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.records import Record, with_documents
 
+from .finqa import finqa_answer
 from .tat_qa import Submitted, submitted
 
 logger = logging.getLogger(__name__)
@@ -25,12 +27,24 @@ def predict_records(
     return [answer for answer, _ in predict_with_odds(model, processor, records, progress, recompute)]
 
 
+def predict_finqa(
+    model: L2IForHybridQA,
+    processor: L2IProcessor,
+    records: Sequence[Record],
+    progress: bool = True,
+    recompute: bool = True,
+) -> list[Submitted]:
+    """One answer a record, in order, for `score_finqa(*answer, record["exe_ans"])`."""
+    return [answer for answer, _ in predict_with_odds(model, processor, records, progress, recompute, finqa_answer)]
+
+
 def predict_with_odds(
     model: L2IForHybridQA,
     processor: L2IProcessor,
     records: Sequence[Record],
     progress: bool = True,
     recompute: bool = True,
+    write: Callable[[Outcome | None], Submitted] = submitted,
 ) -> list[tuple[Submitted, float]]:
     """Each answer with its uncalibrated log-odds. Only the table, the paragraphs and the question are read."""
     queries, recompute = {}, recompute and model.config.recompute
@@ -42,5 +56,5 @@ def predict_with_odds(
         except ValueError as error:
             logger.warning("Question %s gets an empty answer. %s", record["uid"], error)
     predictions = predict(model, processor, list(queries.values()), progress=progress)
-    answers = {i: (submitted(found.outcome), found.log_odds) for i, found in zip(queries, predictions, strict=True)}
-    return [answers.get(index, (submitted(None), -math.inf)) for index in range(len(records))]
+    answers = {i: (write(found.outcome), found.log_odds) for i, found in zip(queries, predictions, strict=True)}
+    return [answers.get(index, (write(None), -math.inf)) for index in range(len(records))]
