@@ -7,9 +7,10 @@ import datasets
 
 from .finqa_files import read_finqa
 
-# `datasets` 3.6 copies only the modules that a script itself imports.
-from .finqa_tidying import tidy_table  # noqa: F401
-from .tat_files import read_json  # noqa: F401
+# `datasets` 3.6 copies only the modules that a script itself imports, and takes a comment after an import for a URL.
+# ruff: noqa: F401
+from .finqa_tidying import tidy_table
+from .tat_files import read_json
 from .upstream import UpstreamBuilder
 
 _TEXT = datasets.Value("string")
