@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .chat_parser.parser import ChatParser
     from .counterfactual.configuration_attn_cnn import AttnCNNConfig
     from .counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
     from .hybrid_qa.answering.calculating import calculate
@@ -21,6 +22,7 @@ __version__ = "0.1.0"
 __all__ = [
     "AttnCNNConfig",
     "AttnCNNForCounterfactual",
+    "ChatParser",
     "L2IConfig",
     "L2IForHybridQA",
     "L2IProcessor",
@@ -34,6 +36,7 @@ __all__ = [
     "register",
 ]
 _WITHOUT_TORCH = {
+    "ChatParser": ".chat_parser.parser",
     "calculate": ".hybrid_qa.answering.calculating",
     "compare_scenarios": ".scenarios.comparing",
     "read_document": ".readers.documents",

@@ -10,6 +10,7 @@ from hf_l2i import __version__
 from hf_l2i.onnx_backend import BACKENDS
 
 from . import asking, detecting, listing_tables, publishing, scenarios, serving, tasks, training
+from .chatting import add_chat_arguments
 from .table_arguments import (
     NO_RECOMPUTE,
     add_ask_arguments,
@@ -48,11 +49,13 @@ def parser() -> argparse.ArgumentParser:
     add_ask_arguments(ask)
     ask.add_argument("--model", help=_MODEL)
     _add_backend(ask)
+    add_chat_arguments(ask)
     add_calc_arguments(command(asking.calc, "Run a program on a table, exactly and with no model."))
     cases = command(scenarios.scenarios, "Compare cases side by side, sweep inputs, or rank them by their effect.")
     scenarios.add_scenario_arguments(cases)
     cases.add_argument("--model", help=_MODEL)
     _add_backend(cases)
+    add_chat_arguments(cases)
     add_tables_arguments(command(listing_tables.tables, "List a file's tables, or show one as it was read."))
 
     detect = command(detecting.detect, "Find counterfactual sentences, each with its [antecedent] and {consequent}.")
@@ -81,6 +84,7 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("--port", type=int, help="the port to listen on (default: the first free one from 7860)")
     demo.add_argument("--model", action="append", default=[], help=f"{_MODEL}; once for each kind of model")
     _add_backend(demo)
+    add_chat_arguments(demo, is_demo=True)
 
     predict = command(tasks.predict, "Write a submission for an official input file.")
     predict.add_argument("task", choices=tasks.TASKS)
@@ -89,6 +93,7 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("--no-recompute", action="store_true", help=NO_RECOMPUTE)
     predict.add_argument("--model", help=_MODEL)
     _add_backend(predict)
+    add_chat_arguments(predict)
 
     score = command(tasks.score, "Score a submission by its task's measure, in percentages.")
     score.add_argument("task", choices=tasks.TASKS, help="tat_hqa counts only the hypothetical questions")

@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hf_l2i.files import check_output, write_text
 from hf_l2i.hybrid_qa.answering.calculating import calculate
@@ -24,8 +24,12 @@ from hf_l2i.readers.decoding import read_text
 from hf_l2i.readers.documents import read_document
 from hf_l2i.readers.texts import read_questions
 
+from .chatting import chat_parser, check_requests
 from .libraries import start_transformers
 from .rendering import render_result
+
+if TYPE_CHECKING:
+    from hf_l2i.chat_parser.parser import ChatParser
 
 # Enough questions at a time to fill batches of one length.
 _POOL = 64
@@ -39,11 +43,16 @@ def ask(arguments: Namespace) -> None:
         return
     lines = _lines(arguments, "a question or --questions FILE", check_question)
     # Whatever can be refused is refused before the model loads.
+    chat = open_chat(arguments, arguments.questions)
     source, options = read_input(arguments)
     questions, options = [question for _, question in lines], options | _model_options(arguments, source)
-    qa = _load(arguments)
+    if chat and arguments.llm_show:
+        chat([{"question": question} for question in questions], **options)
+        return
+    qa = _load(arguments, chat)
     results = _answer_all(qa, questions, options) if arguments.questions else [qa(question=questions[0], **options)]
     _report(arguments, "Question", lines, results, source)
+    check_requests(chat)
 
 
 def calc(arguments: Namespace) -> None:
@@ -70,10 +79,11 @@ def _converse(arguments: Namespace) -> None:
 
     if arguments.json or arguments.html or arguments.xlsx:
         raise ValueError("--json, --html and --xlsx need a question, or --questions FILE.")
+    chat = open_chat(arguments, None)
     source, options = read_input(arguments)
     # The conversation keeps --change as its first assumption. The model loads only once a line is in words.
     asking = {name: value for name, value in options.items() if name != "changes"} | _model_options(arguments, source)
-    load = cache(lambda: _load(arguments))
+    load = cache(lambda: _load(arguments, chat))
     converse(source, options, lambda question: load()(question=question, **asking))
 
 
@@ -82,7 +92,17 @@ def _model_options(arguments: Namespace, source: Source) -> dict[str, Any]:
     return {"table": source} | threshold
 
 
-def _load(arguments: Namespace) -> Any:
+def open_chat(arguments: Namespace, requests: Path | None) -> "ChatParser | None":
+    """`requests` is the file of questions or cases."""
+    inputs = (arguments.table, requests, arguments.text, arguments.glossary)
+    return chat_parser(arguments, *inputs, arguments.html, arguments.xlsx)
+
+
+def _load(arguments: Namespace, chat: "ChatParser | None") -> Any:
+    if chat:
+        # Now, so that a model which cannot be loaded is not taken for a question that is refused.
+        chat.local_pipeline()
+        return chat
     start_transformers()
     from hf_l2i.loading import pipeline
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
+from hf_l2i.chat_parser.defaults import ChatError
 from hf_l2i.hybrid_qa.answering.calculating import calculate
 from hf_l2i.hybrid_qa.answering.display import printable
 from hf_l2i.hybrid_qa.document.sources import Source
@@ -45,7 +46,7 @@ def converse(source: Source, options: dict[str, Any], ask: Callable[[str], dict[
             return
         except KeyboardInterrupt:
             print()
-        except ValueError as error:
+        except (ValueError, ChatError) as error:
             logger.error("%s", printable(str(error)))
 
 
@@ -87,7 +88,9 @@ class Conversation:
             # The calculator's warnings are made anew, and those about the reading of the line still hold.
             alone = calculate(self._source, result["program"], **self._options)["warnings"]
             doubts = [warning for warning in result["warnings"] if warning not in alone]
+            read_by = result.get("read_by")
             result = calculate(self._source, program_of(asked, *self._kept, own), **self._options)
+            result["read_by"] = read_by
             result["warnings"] += doubts
         self._last = own
         return result

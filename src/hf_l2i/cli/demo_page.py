@@ -11,6 +11,7 @@ os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 
 import gradio as gr
 
+from hf_l2i.chat_parser.parser import ChatParser
 from hf_l2i.hybrid_qa.answering.picture import picture, text
 from hf_l2i.loading import DETECTION, QA, pipeline
 from hf_l2i.readers.decoding import MAX_BYTES, read_bytes, read_text
@@ -25,15 +26,16 @@ _TEXTS = (
     "higher. If demand holds, we will open two more stores.",
     "The tent is light and easy to pitch. I wish it had come with more pegs.",
 )
+_CHAT_NOTICE = "A question may go to your chat model, with the document's labels and words but without its figures."
 _MOST_CHARACTERS = 100_000
 _MOST_IN_A_FILE = 1_000_000
 
 
-def serve(models: Mapping[str, str], port: int | None, backend: str) -> None:
+def serve(models: Mapping[str, str], port: int | None, backend: str, chat: ChatParser | None = None) -> None:
     """`models` has a folder or a Hub id for any pipeline that is not to use its bundled model."""
     load = cache(lambda task: pipeline(task, models.get(task), backend=backend))
     # This loads only the model for tables. The detector's download is larger, and waits until it is wanted.
-    page = _page(load)
+    page = _page(load, chat)
     # The default fonts would be fetched from the web.
     theme = gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"])
     _, address, _ = page.launch(
@@ -53,17 +55,22 @@ def serve(models: Mapping[str, str], port: int | None, backend: str) -> None:
     page.block_thread()
 
 
-def _page(load: Callable[[str], Any]) -> gr.Blocks:
+def _page(load: Callable[[str], Any], chat: ChatParser | None) -> gr.Blocks:
+    if chat:
+        chat.local_pipeline()
+    qa = chat or load(QA)
     with gr.Blocks(title="hf_l2i", analytics_enabled=False, delete_cache=(600, 3600)) as page:
         with gr.Tab("Ask a table"):
-            demo_tables.tables_tab(page, load(QA))
+            if chat:
+                gr.Markdown(_CHAT_NOTICE)
+            demo_tables.tables_tab(page, qa, asks_on_load=chat is None)
         with gr.Tab("Find counterfactuals") as second:
             source = gr.Textbox(_TEXTS[0], label="Text", lines=5)
             document = gr.File(label="Or upload a file in its place: text, or HTML such as a filing", height=140)
             find = gr.Button("Find", variant="primary")
             found = gr.HTML(elem_id="found")
             gr.Examples(list(_TEXTS), source)
-        _ask_route(load(QA))
+        _ask_route(qa)
         show_found = _shown(lambda *fields: _found(load(DETECTION), *fields))
         gr.on([find.click, second.select], show_found, [source, document], found, api_name="find_in_file")
         source.submit(show_found, source, found, api_name="find")

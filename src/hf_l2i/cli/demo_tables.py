@@ -43,7 +43,8 @@ STYLE = f"""{scenarios_page.STYLE}
 _EVENT: dict[str, Any] = {"concurrency_id": "tables", "api_visibility": "private"}
 
 
-def tables_tab(page: gr.Blocks, qa: Any) -> None:
+def tables_tab(page: gr.Blocks, qa: Any, asks_on_load: bool) -> None:
+    """Without `asks_on_load`, opening the page asks nothing, so that it costs no request to a chat model."""
     with gr.Row():
         with gr.Column(scale=1, min_width=340):
             origin = gr.Radio([PASTE, UPLOAD], value=PASTE, label="Use", show_label=False)
@@ -68,7 +69,8 @@ def tables_tab(page: gr.Blocks, qa: Any) -> None:
 
     choice, results = [origin, pasted, upload, table, paragraphs, decimal], [answer, program, download]
     shows: dict[str, Any] = {"outputs": results, "show_progress_on": answer, **_EVENT}
-    gr.on([ask.click, question.submit, page.load], _handler(partial(asked, qa)), [*choice, question], **shows)
+    asking = [ask.click, question.submit, *([page.load] if asks_on_load else [])]
+    gr.on(asking, _handler(partial(asked, qa)), [*choice, question], **shows)
     gr.on([run.click, program.submit], _handler(calculated), [*choice, program], **shows)
     compare.click(_handler(partial(compared, qa)), [*choice, *plan], **shows)
 

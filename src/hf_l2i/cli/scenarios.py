@@ -8,7 +8,8 @@ from typing import Any
 
 from hf_l2i.portable.conventions import check_threshold
 
-from .asking import check_files, read_input
+from .asking import check_files, open_chat, read_input
+from .chatting import check_requests
 from .libraries import start_transformers
 from .table_arguments import add_document_arguments
 
@@ -75,9 +76,13 @@ def scenarios(arguments: argparse.Namespace) -> None:
 
         return pipeline("hypothetical-qa", arguments.model, backend=arguments.backend)(*inputs, **fields, **reading)
 
+    chat = open_chat(arguments, arguments.plan)
     source, options = read_input(arguments)
     runner = Runner(source, options.get("recompute", True))
-    comparison = compare(plan, runner, qa)
+    comparison = compare(plan, runner, chat or qa)
+    if arguments.llm_show:
+        logger.info("Nothing was sent. Only cases in words would be.")
+        return
     print(json.dumps(comparison) if arguments.json else plain_text(comparison), flush=True)
     for warning in grouped_warnings(comparison):
         logger.warning("%s", warning)
@@ -85,3 +90,4 @@ def scenarios(arguments: argparse.Namespace) -> None:
         if path:
             write(path)
             logger.info("Wrote %s.", path)
+    check_requests(chat)

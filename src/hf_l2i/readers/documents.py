@@ -35,7 +35,12 @@ def read_document(
             A workbook's other sheets still follow a change through its formulas.
         text, decimal: As for the pipeline.
     """
-    return parse_document(read_bytes(Path(path)), name_of(Path(path)), sheet, table, text, decimal)
+    source = parse_document(read_bytes(Path(path)), name_of(Path(path)), sheet, table, text, decimal)
+    if str(path) == "-" or not Path(path).is_file():
+        return source
+    options = {"text": check_paragraphs(text) or None, "sheet": sheet, "which_table": table, "decimal": decimal}
+    given = {name: value for name, value in options.items() if value is not None}
+    return replace(source, origin={"file": str(Path(path).absolute()), **given})
 
 
 @contextmanager

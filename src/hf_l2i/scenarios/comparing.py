@@ -47,7 +47,7 @@ def compare_scenarios(
         rank: The inputs to move down and up by `step` (10% by default), or True for all that the outputs rest on.
         assume: Changes that hold in every case, and in the base.
         plan: A YAML file with any of the arguments from `outputs` to `assume`. One given here takes its key's place.
-        qa: The pipeline that reads words. Without it, the bundled model is loaded if a case needs it.
+        qa: The pipeline or `ChatParser` that reads words. Without it, the bundled model is loaded if a case needs it.
 
     Returns:
         A dict that prints as a table, and has `to_pandas`, `to_html` and `to_xlsx`.
@@ -122,6 +122,7 @@ def _row(case: Case, figures: Mapping[str, Figure], base: Mapping[str, Figure]) 
     return {
         "name": case.name,
         "read_as": case.read_as,
+        **({"read_by": case.read_by} if case.read_by else {}),
         "score": case.score,
         "steps": list(case.steps),
         "answers": {name: figure.answer for name, figure in figures.items()},

@@ -41,14 +41,16 @@ class Case:
         programs: One for each output, or none if the model declined the case.
         read_as: Its changes in the language.
         steps: In a sweep, its value of each input. In a ranking, its input and its change.
+        read_by: "local" or "chat", for a case in words that a `ChatParser` read.
     """
 
     name: str
     programs: tuple[Bound, ...]
     read_as: str | None
     steps: tuple[str, ...] = ()
-    score: float = 1.0
+    score: float | None = 1.0
     warnings: tuple[str, ...] = ()
+    read_by: str | None = None
 
 
 @dataclass(frozen=True)

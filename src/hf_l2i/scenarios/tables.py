@@ -135,7 +135,9 @@ def readings(comparison: Fields) -> list[tuple[str, str]]:
     """How each named case was read, and what all cases assume."""
     lines = [("All cases", comparison["assume"])] if comparison["assume"] else []
     if comparison["kind"] == "cases":
-        lines += [(case["name"], case["read_as"] or "not read; see its warning") for case in comparison["cases"]]
+        for case in comparison["cases"]:
+            reader = f" (read by the {case['read_by']} model)" if "read_by" in case else ""
+            lines.append((case["name"], (case["read_as"] or "not read; see its warning") + reader))
     return lines
 
 

@@ -20,6 +20,9 @@ def read_cases(
         return {}
     runner = runner.grown(base.program for base in bases)
     subject = _subject(bases, runner)
+    # A `ChatParser` sends a question as it is, and these words come from the document.
+    if without_figures := getattr(qa, "without_figures", None):
+        subject = without_figures(subject)
     questions = [{"question": f"What would {subject} be if {words.rstrip('?. ')}?"} for words in cases.values()]
     if qa is None:
         from hf_l2i.loading import pipeline
@@ -49,4 +52,5 @@ def _case(name: str, result: Mapping[str, Any], outputs: Sequence[Output], runne
     # The calculator's warnings are about the model's own question. Each output will bring its own.
     calculated = runner.figure(runner.bind(result["program"], f'the case "{name}"')).warnings
     doubts = tuple(warning for warning in warnings if warning not in calculated)
-    return replace(runner.case(name, changes, outputs), score=result["score"], warnings=doubts)
+    case = runner.case(name, changes, outputs)
+    return replace(case, score=result["score"], warnings=doubts, read_by=result.get("read_by"))

@@ -2,16 +2,17 @@
 
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from hf_l2i.hybrid_qa.calculator.executor import Outcome
+from hf_l2i.hybrid_qa.document.reports import Report
 from hf_l2i.hybrid_qa.inference import Query, predict
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
+from hf_l2i.hybrid_qa.parsers.table_choice import excerpt_for
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.records import Record, with_documents
 
 from .finqa import finqa_answer
-from .tat_qa import Submitted, submitted
+from .tat_qa import Submitted, Writer, submitted
 
 logger = logging.getLogger(__name__)
 
@@ -44,15 +45,16 @@ def predict_with_odds(
     records: Sequence[Record],
     progress: bool = True,
     recompute: bool = True,
-    write: Callable[[Outcome | None], Submitted] = submitted,
+    write: Writer = submitted,
 ) -> list[tuple[Submitted, float]]:
     """Each answer with its uncalibrated log-odds. Only the table, the paragraphs and the question are read."""
     queries, recompute = {}, recompute and model.config.recompute
     for index, (record, document) in enumerate(with_documents(records)):
         try:
-            queries[index] = Query(
-                processor.encode(document, record["question"]), recompute=recompute, force_answer=True
-            )
+            report = document if isinstance(document, Report) else None
+            seen = excerpt_for(report, record["question"]) if report else document
+            encoding = processor.encode(seen, record["question"])
+            queries[index] = Query(encoding, recompute=recompute, force_answer=True, report=report)
         except ValueError as error:
             logger.warning("Question %s gets an empty answer. %s", record["uid"], error)
     predictions = predict(model, processor, list(queries.values()), progress=progress)

@@ -1,5 +1,6 @@
 """TAT-QA's submission format: a JSON object from question uid to [answer, scale]."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.quantities import parse_cell, plain
 
 Submitted = tuple[list[str], str]
+Writer = Callable[[Outcome | None], Submitted]
 
 
 def submitted(outcome: Outcome | None) -> Submitted:

@@ -24,6 +24,8 @@ def working(result: Mapping[str, Any], changes: bool = True) -> list[tuple[str, 
     lines = [("Answer", "none" if result["answer"] is None else answer_text(result["answer"], result["scale"]))]
     if result["program"]:
         lines.append(("Read as", result["program"]))
+    if result.get("read_by"):
+        lines.append(("Read by", f"the {result['read_by']} model"))
     if result["answer"] is None:
         return lines
     lines += [("Table", f"{table['number']}: {table['title']}".rstrip(": ")) for table in result["tables"]]

@@ -1,8 +1,8 @@
 """Takes a table through the stages, each once: cells, tidying, notation, then a document's structure and facts."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from .cells import RawTable
@@ -18,11 +18,16 @@ from .unstated_scales import unstated_scales
 
 @dataclass(frozen=True)
 class Source:
-    """A document, with what the user should know about how it was read."""
+    """A document, with what the user should know about how it was read.
+
+    Attributes:
+        origin: The file that it was read from and the options for that, as a training row has them; else empty.
+    """
 
     document: AnyDocument
     notation: Notation
     warnings: tuple[str, ...]
+    origin: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
 
 class CheckedSource(NamedTuple):

@@ -13,6 +13,7 @@ from .arithmetic_labels import arithmetic_sketch
 from .change_labels import hypothetical_example
 from .derivations import parse_derivation, values
 from .examples import Example, Skipped
+from .program_rows import example_of
 from .span_labels import span_sketch
 
 
@@ -58,6 +59,8 @@ def build_labels(records: Iterable[Record]) -> Labels:
 
 
 def _example(record: Record, document: Document, factual: dict[str, Example]) -> Example:
+    if "program" in record:
+        return example_of(record, document)
     if not record["answer"]:
         raise Skipped("it has no answer")
     if not record.get("hypothetical"):

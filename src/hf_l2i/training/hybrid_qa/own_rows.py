@@ -2,16 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal, InvalidOperation
+from functools import cache, partial
 from typing import Any
 
 from hf_l2i.hybrid_qa.document.inputs import check_question
 from hf_l2i.hybrid_qa.document.quantities import plain
-from hf_l2i.hybrid_qa.document.sources import check_source
+from hf_l2i.hybrid_qa.document.sources import Source, check_source
+from hf_l2i.readers.documents import read_document
 
 from ..labelled_rows import Rows, check_fields, parse_rows
 from .derivations import Operation, parse_derivation
+from .program_rows import program_record
 
 _SCALES = ("", "thousand", "million", "billion", "percent")
 _SUPPOSING = re.compile(r"\b(?:if|suppos(?:e|ing)|assum(?:e|ing)|given that|would)\b", re.IGNORECASE)
@@ -29,7 +32,9 @@ _TEXTS = (
 
 
 def read_records(rows: Rows) -> list[dict[str, Any]]:
-    records = [{"uid": f"row {number}"} | record for number, record in enumerate(parse_rows(rows, _record))]
+    # A file is read once for all its rows.
+    parsed = parse_rows(rows, partial(_record, read_file=cache(read_document)))
+    records = [{"uid": f"row {number}"} | record for number, record in enumerate(parsed)]
     by_uid = defaultdict(list)
     for record in records:
         by_uid[record["uid"]].append(record)
@@ -46,7 +51,11 @@ def read_records(rows: Rows) -> list[dict[str, Any]]:
     return records
 
 
-def _record(row: Mapping[str, Any]) -> dict[str, Any]:
+def _record(row: Mapping[str, Any], read_file: Callable[..., Source]) -> dict[str, Any]:
+    # A row that has its answer may carry any other field, such as another system's program.
+    if "program" in row and "answer" not in row:
+        empty: dict[str, Any] = {name: "" for name in _TEXTS if name != "uid"}
+        return empty | {"published": False} | program_record(row, read_file)
     check_fields(row, ("table", "question", "answer", "text", "paragraphs", "hypothetical", "table_uid", *_TEXTS))
     record: dict[str, Any] = {name: str(row.get(name, "")) for name in _TEXTS if name != "uid" or name in row}
     record["hypothetical"] = bool(row.get("hypothetical") or record["factual_derivation"] or record["factual_uid"])
