@@ -4,10 +4,10 @@
     python benchmarks/chat_parser.py score FOLDER REPLIES.tsv... --data-dir DATA_DIR
     python benchmarks/chat_parser.py live URL MODEL --count 20
 
-`requests` writes the system message once, and a file for each distinct outline with the questions that go with it. A line
-of the replies is a question's id, a tab and the reply; a later line with the same id is its second try. `score` writes the
-requests for the second tries that are still open to FOLDER/retry. `live` asks a server instead. Without --data-dir, whole
-filings and workbooks are left out.
+`requests` writes the system message once, and a file for each distinct outline with the questions that go with it. A
+line of the replies is a question's id, a tab and the reply; a later line with the same id is its second try. `score`
+writes the requests for the second tries that are still open to FOLDER/retry. `live` asks a server instead. Without
+--data-dir, whole filings and workbooks are left out.
 """
 
 import argparse
