@@ -41,7 +41,8 @@ def user_message(document: AnyDocument, question: str, glossary: Glossary, mask:
 def _tables(document: AnyDocument, question: str, mask: Mask, size: int) -> str:
     ranked, relevance = ranked_tables(document, question), partial(row_relevance, question=question)
     notice = "The file has more tables, which match the question less well."
-    left, shown, outlines = size - len(notice), {}, []
+    left, outlines = size - len(notice), []
+    shown: dict[int, str] = {}
     for part in ranked:
         if shown and left < _LEAST_TABLE:
             break
