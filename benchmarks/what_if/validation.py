@@ -14,9 +14,9 @@ def graded(qa, records, recompute=True):
     return [
         (
             score_answers([{"answer": answer, "scale": scale}], [record])["exact_match"] == 100,
-            calibrated(log_odds, qa.model.config),
+            calibrated(odds, qa.model.config),
         )
-        for ((answer, scale), log_odds), record in zip(
+        for ((answer, scale), odds), record in zip(
             predict_with_odds(qa.model, qa.processor, records, recompute=recompute), records, strict=True
         )
     ]

@@ -22,15 +22,15 @@ def test_any_walk_ends_in_a_program_that_spells_the_same_walk(processor, rng, pa
     view = View(DOCUMENT.table.rows, DOCUMENT.sentences)
     grammar = Grammar(processor.encode(DOCUMENT, QUESTION, view), 1 if paper else 4, not paper, not paper)
     draft = Draft()
-    while draft.sketch is None:
+    while draft.result is None:
         allowed = grammar.allowed(draft)
         draft = grammar.advance(draft, rng.choice(allowed[:12] if rng.random() < 0.5 else allowed))
         assert len(draft.actions) < 200
-    assert list(grammar.actions(draft.sketch)) == list(draft.actions[1:])
-    assert len(draft.sketch.changes) <= grammar.max_changes
-    assert not paper or all(len(change.steps) == 1 for change in draft.sketch.changes)
+    assert list(grammar.actions(draft.result)) == list(draft.actions[1:])
+    assert len(draft.result.changes) <= grammar.max_changes
+    assert not paper or all(len(change.steps) == 1 for change in draft.result.changes)
     try:
-        outcome = run_sketch(draft.sketch, DOCUMENT)
+        outcome = run_sketch(draft.result, DOCUMENT)
     except (ZeroDivisionError, ProgramError):
         return
     assert isinstance(outcome.answer, Decimal) == (outcome.formula is not None)

@@ -21,6 +21,7 @@ from .encoders import cached_first, commit_of, fetching, load_tokenizer
 
 # Holds one bundle for each pipeline, under its name.
 BUNDLED = Path(__file__).parent.parent / "bundled"
+_PROCESSOR_SETTINGS = ("max_length", "max_text_length", "layout", "lexicon")
 _SCALE, _FACTOR = ":scale", ":factor"
 
 
@@ -42,7 +43,7 @@ def pack(model: PreTrainedModel, preprocessor: Any, base_encoder: str, folder: P
         "fingerprint": _fingerprint(base, tokenizer),
     }
     if isinstance(preprocessor, L2IProcessor):
-        manifest["processor"] = {"max_length": preprocessor.max_length, "max_text_length": preprocessor.max_text_length}
+        manifest["processor"] = {name: getattr(preprocessor, name) for name in _PROCESSOR_SETTINGS}
     with replacing(folder) as draft:
         draft.mkdir()
         model.config.to_json_file(draft / "config.json")

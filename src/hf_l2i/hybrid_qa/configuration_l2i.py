@@ -27,6 +27,11 @@ class L2IConfig(PortableConfig):
         contrastive_weight: The weight of TAGOP-CLO's objective in the loss, for the TAGOP reasoner. The paper has 0.1.
         threshold: The score below which the pipeline gives no answer.
         score_slope, score_shift: The calibration of the score, applied to its log-odds.
+        grammar: What the program decoder points at. With "cells", the encoder reads the question and the labels
+            together. "outline" points at rows and columns, knows the whole language, and reads them apart.
+        linking_layers: With the outline, the attention layers that join the question to the labels.
+        adapter_rank: With the outline, the rank of the encoder's adapters, which are all that is trained of it.
+        doubt_weights: What each piece of evidence against a reading, by name, adds to the score's log-odds.
         format_version: The version of the saved format.
     """
 
@@ -59,6 +64,14 @@ class L2IConfig(PortableConfig):
     threshold: float = 0.0
     score_slope: float = 1.0
     score_shift: float = 0.0
+    grammar: str = "cells"
+    linking_layers: int = 3
+    adapter_rank: int = 16
+    doubt_weights: dict[str, float] | None = None
+
+    @property
+    def has_outline(self) -> bool:
+        return self.grammar == "outline"
 
     def check(self) -> None:
         """The model calls this, since `from_pretrained` changes settings after the constructor has run."""
@@ -67,9 +80,13 @@ class L2IConfig(PortableConfig):
             raise ValueError(f"The reasoner must be program or tagop, not {self.reasoner!r}.")
         if self.reasoner == "tagop" and (self.max_changes > 1 or self.nested_changes or self.abstains):
             raise ValueError("The TAGOP reasoner needs max_changes of 0 or 1, and nested_changes and abstains off.")
+        if self.grammar not in ("cells", "outline") or (self.has_outline and self.reasoner != "program"):
+            raise ValueError("The grammar must be cells or, with the program reasoner, outline.")
+        if self.adapter_rank < 1:
+            raise ValueError("adapter_rank must be 1 or more.")
         if self.contrastive_weight and self.reasoner != "tagop":
             raise ValueError("contrastive_weight goes with the TAGOP reasoner.")
-        for name in ("matching_layers", "decoder_layers", "max_changes", "contrastive_weight"):
+        for name in ("matching_layers", "decoder_layers", "linking_layers", "max_changes", "contrastive_weight"):
             if getattr(self, name) < 0:
                 raise ValueError(f"{name} must be 0 or more.")
         if min(self.head_size, self.head_attention_heads) < 1 or self.head_size % self.head_attention_heads:

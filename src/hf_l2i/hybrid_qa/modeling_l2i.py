@@ -12,10 +12,15 @@ from transformers.utils import ModelOutput
 from ..portable.conventions import IGNORED
 from ..portable.portable_model import PortableModel
 from .configuration_l2i import L2IConfig
+from .parsers.decoding.decoder import Memory, ProgramDecoder
 from .parsers.encoding.layout import Role
 from .parsers.matching import MatchingBlock
-from .parsers.neural.decoder import CLUES, Memory, ProgramDecoder
-from .parsers.neural.feature_names import POOLED_LINKS, ROW, TOKEN_FEATURES
+from .parsers.neural.feature_names import CLUES, POOLED_LINKS, ROW, TOKEN_FEATURES
+from .parsers.neural.grammar import SIZES
+from .parsers.outline.adapters import add_adapters, freeze_all_but_adapters, without_adapters
+from .parsers.outline.feature_names import TOKEN_FEATURES as OUTLINE_TOKEN_FEATURES
+from .parsers.outline.grammar import OUTLINE_SIZES
+from .parsers.outline.linker import Linker, all_matches
 from .parsers.tagop.tagop_heads import Reading, TagLogit, TagOp, contrastive_loss
 
 # The cosine between two word embeddings at which they begin to count as similar, and at which they count in full.
@@ -55,9 +60,22 @@ class L2IForHybridQA(PortableModel):
         self.encoder = AutoModel.from_config(config.encoder_config)
         if config.reasoner == "tagop":
             self.tagop = TagOp(config)
+        elif config.has_outline:
+            self._add_outline_heads(config)
         else:
             self._add_program_heads(config)
         self.post_init()
+
+    def _add_outline_heads(self, config: L2IConfig) -> None:
+        add_adapters(self.encoder, config.adapter_rank)
+        freeze_all_but_adapters(self.encoder)
+        features = len(OUTLINE_TOKEN_FEATURES)
+        self.token_features = nn.Linear(features, self.get_input_embeddings().embedding_dim, bias=False)
+        self.linker = Linker(config)
+        self.assumption_tagger = nn.Linear(config.head_size, 1)
+        self.part_embedding = nn.Embedding(2, config.head_size)
+        self.matching_block = MatchingBlock(config)
+        self.decoder = ProgramDecoder(config, OUTLINE_SIZES)
 
     def _add_program_heads(self, config: L2IConfig) -> None:
         size = config.head_size
@@ -75,7 +93,7 @@ class L2IForHybridQA(PortableModel):
         )
         self.clue_encoder = nn.Sequential(nn.Linear(CLUES, size), nn.GELU(), nn.Linear(size, size), nn.LayerNorm(size))
         self.fact_norm = nn.LayerNorm(size)
-        self.decoder = ProgramDecoder(config)
+        self.decoder = ProgramDecoder(config, SIZES)
 
     @classmethod
     def from_encoder(
@@ -84,8 +102,17 @@ class L2IForHybridQA(PortableModel):
         """New heads on a pretrained encoder. `settings` go to `L2IConfig`, `encoder_options` to the encoder's."""
         encoder = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, **(encoder_options or {}))
         model = cls(L2IConfig(encoder_config=encoder.config, **settings))
-        model.encoder.load_state_dict(encoder.state_dict())
+        model.encoder.load_state_dict(model.encoder.state_dict() | encoder.state_dict())
         return model
+
+    @classmethod
+    def from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
+        loaded = super().from_pretrained(*args, **kwargs)
+        model = loaded[0] if isinstance(loaded, tuple) else loaded
+        if model.config.has_outline:
+            # Loading makes every weight trainable again.
+            freeze_all_but_adapters(model.encoder)
+        return loaded
 
     def _init_weights(self, module: nn.Module) -> None:
         if module is getattr(self, "token_features", None):
@@ -132,9 +159,7 @@ class L2IForHybridQA(PortableModel):
         inputs = {"inputs_embeds": embeddings + self.token_features(token_features)}
         inputs |= self._token_types(token_features[..., TOKEN_FEATURES["role"]][..., Role.NOTE :].sum(dim=-1) > 0)
         encoded = self._run_encoder(attention_mask=attention_mask, output_hidden_states=True, **inputs)
-        # The lower layers still know which word a token is, and single words decide the operators.
-        lower = encoded.hidden_states[:-1]
-        tokens = self.projection(encoded.last_hidden_state + 2 * sum(lower) / len(lower))
+        tokens = self.projection(_all_layers(encoded))
 
         assumption_logits = self.assumption_tagger(tokens).squeeze(-1).float()
         assumption = (assumption_logits > 0 if assumption_mask is None else assumption_mask) & in_question
@@ -150,6 +175,52 @@ class L2IForHybridQA(PortableModel):
         matched = matched.transpose(1, 2).contiguous()
         match_masks = (matched.amax(dim=2) > 0) | first
         return Memory(tokens, present, part_masks, facts, clues, matched, match_masks, assumption_logits)
+
+    @torch.no_grad()
+    def read_texts(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """With the outline: a unit vector for each label or sentence, and a state for each of its tokens."""
+        with without_adapters():
+            encoded = self.encoder(input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=True)
+        total = (encoded.last_hidden_state.float() * attention_mask[..., None]).sum(dim=1)
+        return functional.normalize(total, dim=-1), _all_layers(encoded)
+
+    def link(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor,
+        token_features: torch.Tensor,
+        fact_features: torch.Tensor,
+        fact_links: torch.Tensor,
+        label_states: torch.Tensor,
+        text_states: torch.Tensor,
+        word_ids: torch.Tensor,
+        label_words: torch.Tensor,
+    ) -> Memory:
+        """What `encode` does, with the outline. Only the question goes through the encoder."""
+        names, length = OUTLINE_TOKEN_FEATURES, input_ids.shape[1]
+        embeddings, words = (self.get_input_embeddings()(ids) for ids in (input_ids, word_ids))
+        token_features, fact_features, fact_links, label_states, text_states = (
+            x.to(embeddings.dtype) for x in (token_features, fact_features, fact_links, label_states, text_states)
+        )
+        own_features = token_features[:, :length] * attention_mask[..., None]
+        inputs = embeddings + self.token_features(own_features)
+        encoded = self.encoder(inputs_embeds=inputs, attention_mask=attention_mask, output_hidden_states=True)
+        states, meaningful = encoded.last_hidden_state, own_features[..., names["has_meaning"]]
+        matches = all_matches(fact_links, embeddings, states, meaningful, words, label_words, label_states)
+        tokens, items, clues = self.linker(
+            _all_layers(encoded), text_states, token_features, label_states, fact_features, matches
+        )
+
+        in_question, in_text = (token_features[..., names[name]] > 0 for name in ("in_question", "in_text"))
+        assumption_logits = self.assumption_tagger(tokens).squeeze(-1).float()
+        asked, assumption = attention_mask.bool(), assumption_logits[:, :length] > 0
+        matched = self.matching_block(tokens[:, :length] + self.part_embedding(assumption.long()), assumption, asked)
+        tokens = torch.cat([torch.where(asked[..., None], matched, tokens[:, :length]), tokens[:, length:]], dim=1)
+        matches = matches.transpose(1, 2).contiguous()
+        # Free wording mixes the assumption with the rest, so the decoder sees the whole question in both parts.
+        parts, present = in_question[:, None].expand(-1, 2, -1), in_question | in_text
+        focus = in_question[:, None].expand(-1, matches.shape[1], -1)
+        return Memory(tokens, present, parts, items, clues, matches, focus, assumption_logits)
 
     def tag(self, input_ids: torch.Tensor, attention_mask: torch.Tensor, roles: torch.Tensor) -> Reading:
         """What `encode` and the decoder do, for the TAGOP reasoner."""
@@ -171,8 +242,12 @@ class L2IForHybridQA(PortableModel):
         roles: torch.Tensor | None = None,
         tags: torch.Tensor | None = None,
         factual_inputs: torch.Tensor | None = None,
+        label_states: torch.Tensor | None = None,
+        text_states: torch.Tensor | None = None,
+        word_ids: torch.Tensor | None = None,
+        label_words: torch.Tensor | None = None,
     ) -> L2IOutput:
-        """Score given answers. The inputs come from `QuestionDataset.collate`; the last three are the TAGOP reasoner's.
+        """Score given answers. The inputs come from `QuestionDataset.collate`, which gives those that the model needs.
 
         With `labels` [batch, steps], the loss is their negative log-likelihood, which sums the paper's QA, tagging and
         operator losses. `assumption_labels` [batch, tokens] add the assumption tagger's. Both ignore -100.
@@ -182,8 +257,11 @@ class L2IForHybridQA(PortableModel):
             [known_roles] = _given(roles)
             output = self._score_tags(input_ids, attention_mask, known_roles, given, labels, tags, factual_inputs)
         else:
-            features = _given(token_features, fact_features, fact_links)
-            memory = self.encode(input_ids, attention_mask, features[0], features[1], features[2], given)
+            features = _given(input_ids, attention_mask, token_features, fact_features, fact_links)
+            if self.config.has_outline:
+                memory = self.link(*features, *_given(label_states, text_states, word_ids, label_words))
+            else:
+                memory = self.encode(*features, assumption_mask=given)  # type: ignore[misc]
             steps = _given(previous_actions, slots, relations, allowed_actions)
             logits, _ = self.decoder(memory, memory.tokens[:, :1], *steps)
             output = {"logits": logits, "assumption_logits": memory.assumption_logits, "actions": logits.argmax(-1)}
@@ -236,6 +314,12 @@ class L2IForHybridQA(PortableModel):
     def _token_types(self, in_context: torch.Tensor) -> dict[str, torch.Tensor]:
         has_types = getattr(self.config.encoder_config, "type_vocab_size", 0) > 1
         return {"token_type_ids": in_context.long()} if has_types else {}
+
+
+def _all_layers(encoded: Any) -> torch.Tensor:
+    """The lower layers still know which word a token is, and single words decide the operators."""
+    lower = encoded.hidden_states[:-1]
+    return encoded.last_hidden_state + 2 * sum(lower) / len(lower)
 
 
 def _given(*tensors: torch.Tensor | None) -> Any:

@@ -7,18 +7,15 @@ from ..portable.conventions import check_threshold
 from ..portable.portable_pipeline import PortablePipeline
 from .answering.calculating import calculate
 from .answering.glossary_files import read_glossary
-from .answering.own_terms import reword
+from .answering.own_terms import Rewording, reword
 from .answering.results import Result, result
 from .calculator.resolving import glossary_of
 from .calculator.stated_changes import read_changes
 from .document.inputs import check_question
 from .document.question_numbers import read_question
-from .document.reports import AnyDocument, Report
 from .document.sources import Source, read_source
-from .inference import BATCH_SIZE, Query, predict
+from .inference import BATCH_SIZE, predict, query_for
 from .language.glossary import Glossary
-from .language.programs import Change
-from .parsers.table_choice import excerpt_for
 
 _FIELDS = ("table", "text", "question", "changes")
 _OPTIONS = ("threshold", "recompute", "decimal", "glossary")
@@ -86,18 +83,14 @@ class HypotheticalQAPipeline(PortablePipeline):
             changes = None if request.get("changes") is None else read_changes(request["changes"], source)
             if (given := request.get("glossary")) is not None and id(given) not in glossaries:
                 glossaries[id(given)] = read_glossary(given)
-            rewordings.append(reword(question, source, glossaries.get(id(given)) or glossary_of(source.document)))
-            queries.append(self._query(source.document, rewordings[-1].question, changes, recompute))
+            glossary = glossaries.get(id(given)) or glossary_of(source.document)
+            # The outline grammar points at a glossary's terms itself.
+            as_asked = Rewording(question, question, source, glossary)
+            rewordings.append(as_asked if self.model.config.has_outline else reword(question, source, glossary))
+            options = {"changes": changes, "recompute": recompute}
+            queries.append(query_for(self.processor, source.document, rewordings[-1].question, glossary, **options))
             warnings.append((*source.warnings, *readings))
         return {"queries": queries, "thresholds": thresholds, "warnings": warnings, "rewordings": rewordings}
-
-    def _query(
-        self, document: AnyDocument, question: str, changes: tuple[Change, ...] | None, recompute: bool
-    ) -> Query:
-        if isinstance(document, Report):
-            encoding = self.processor.encode(excerpt_for(document, question), question)
-            return Query(encoding, changes, recompute, report=document)
-        return Query(self.processor.encode(document, question), changes, recompute)
 
     def _forward(self, input_tensors: dict[str, Any], **parameters: Any) -> Any:
         predictions = predict(self.model, self.processor, input_tensors["queries"], parameters["batch_size"])

@@ -12,11 +12,14 @@ from ..portable.remote_code import copy_code
 from .configuration_l2i import L2IConfig
 from .document.documents import Document
 from .document.facts import question_facts
+from .document.reports import AnyDocument
+from .language.glossary import Glossary
 from .parsers.encoding.layout import Role, Segment, View, choose_view, segments
 from .parsers.encoding.padding import rounded, stack
 from .parsers.encoding.tokens import Encoding, Token
 from .parsers.neural.feature_names import FACT_FEATURES, LINKS, TOKEN_FEATURES
 from .parsers.neural.features import fact_features, fact_links, token_features
+from .parsers.outline.encoding import OutlineEncoding, encode_outline
 
 _LONGEST = {Role.QUESTION: 128, Role.NOTE: 16, Role.SENTENCE: 512}
 _LONGEST_LABEL = 48
@@ -30,6 +33,9 @@ class L2IProcessor(ProcessorMixin):
         max_length: The most tokens in one input.
         max_text_length: How many of them may go to sentences.
         layout: "compact" leaves the cells' digits out. "flat" is the paper's, which the TAGOP reasoner needs.
+            "outline" goes with the grammar of that name.
+        lexicon: With the outline, the words of the training questions, the commonest first and separated by spaces.
+            Typos are mended towards them, and a word outside them lowers the score.
     """
 
     tokenizer: PreTrainedTokenizerBase
@@ -40,11 +46,12 @@ class L2IProcessor(ProcessorMixin):
         max_length: int = 448,
         max_text_length: int = 160,
         layout: str = "compact",
+        lexicon: str = "",
     ) -> None:
-        if layout not in ("compact", "flat"):
-            raise ValueError(f"The layout must be compact or flat, not {layout!r}.")
+        if layout not in ("compact", "flat", "outline"):
+            raise ValueError(f"The layout must be compact, flat or outline, not {layout!r}.")
         super().__init__(tokenizer)
-        self.layout = layout
+        self.layout, self.lexicon = layout, lexicon
         self.max_length = max_length
         self.max_text_length = max_text_length
 
@@ -66,6 +73,8 @@ class L2IProcessor(ProcessorMixin):
     def check_fits(self, config: L2IConfig) -> None:
         if config.reasoner == "tagop" and not self._is_flat:
             raise ValueError("The TAGOP reasoner tags the cells' own tokens, so its processor's layout must be flat.")
+        if config.has_outline != (self.layout == "outline"):
+            raise ValueError("The outline grammar and the processor's outline layout go only with each other.")
         if (positions := config.encoder_positions) < self.max_length:
             raise ValueError(f"The processor's max_length is past the encoder's limit of {positions} tokens.")
 
@@ -100,6 +109,10 @@ class L2IProcessor(ProcessorMixin):
             *question_facts(question),
         ]
         return Encoding(document, question, view, tuple(tokens), tuple(facts))
+
+    def outline(self, document: AnyDocument, question: str, glossary: Glossary | None = None) -> OutlineEncoding:
+        """What `encode` does, for the outline layout, which also takes a whole report."""
+        return encode_outline(self.tokenizer, document, question, self.max_text_length, glossary)
 
     def pad(self, encodings: Sequence[Encoding], multiple: int = 1) -> dict[str, torch.Tensor]:
         """The inputs of `L2IForHybridQA.encode`."""

@@ -9,7 +9,7 @@ from torch import nn
 
 from hf_l2i.counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
-from hf_l2i.hybrid_qa.parsers.neural.decoder import Memory
+from hf_l2i.hybrid_qa.parsers.decoding.decoder import Memory
 from hf_l2i.hybrid_qa.parsers.neural.feature_names import FACT_FEATURES, LINKS, STEP_FEATURES, TOKEN_FEATURES
 from hf_l2i.hybrid_qa.parsers.neural.grammar import SYMBOLS
 

@@ -12,7 +12,7 @@ from onnx.parser import parse_model
 
 from hf_l2i.counterfactual.modeling_attn_cnn import CounterfactualOutput
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
-from hf_l2i.hybrid_qa.parsers.neural.decoder import Memory
+from hf_l2i.hybrid_qa.parsers.decoding.decoder import Memory
 
 # The detector's output with one layer's attention weights.
 ATTENTION = "attention_{}"

@@ -16,7 +16,11 @@ from .networks import OnnxDetector, OnnxNetwork, open_network
 
 # Raise this when the graphs' inputs, outputs or quantisation change, and earlier ones are converted again.
 _GRAPHS_VERSION = 1
-_NOT_IN_GRAPHS = ("_name_or_path", "transformers_version", "threshold", "recompute", "score_slope", "score_shift")
+_NOT_IN_GRAPHS = (
+    *("_name_or_path", "transformers_version", "threshold", "recompute", "score_slope", "score_shift"),
+    # These are the outline grammar's. Left in, they would disown the graphs of checkpoints that were exported before.
+    *("doubt_weights", "grammar", "linking_layers", "adapter_rank"),
+)
 
 
 def open_bundle(folder: Path, model_class: Any) -> tuple[OnnxNetwork, Any]:
@@ -52,6 +56,8 @@ def add_graphs(checkpoint: Path, model: Any, preprocessor: Any) -> list[str]:
 def _fingerprint(model: Any) -> str:
     if getattr(model.config, "reasoner", None) == "tagop":
         raise ValueError("The ONNX back end does not run the TAGOP reasoner; use the torch back end.")
+    if getattr(model.config, "has_outline", False):
+        raise ValueError("The ONNX back end does not run the outline grammar; use the torch back end.")
     settings = model.config.to_dict()
     for part in (settings, settings["encoder_config"]):
         for incidental in _NOT_IN_GRAPHS:

@@ -4,10 +4,9 @@ import logging
 import math
 from collections.abc import Sequence
 
-from hf_l2i.hybrid_qa.document.reports import Report
-from hf_l2i.hybrid_qa.inference import Query, predict
+from hf_l2i.hybrid_qa.answering.ranking import Odds
+from hf_l2i.hybrid_qa.inference import predict, query_for
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
-from hf_l2i.hybrid_qa.parsers.table_choice import excerpt_for
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.records import Record, with_documents
 
@@ -46,17 +45,14 @@ def predict_with_odds(
     progress: bool = True,
     recompute: bool = True,
     write: Writer = submitted,
-) -> list[tuple[Submitted, float]]:
-    """Each answer with its uncalibrated log-odds. Only the table, the paragraphs and the question are read."""
+) -> list[tuple[Submitted, Odds]]:
+    """Each answer with what its score is made of. Only the table, the paragraphs and the question are read."""
     queries, recompute = {}, recompute and model.config.recompute
     for index, (record, document) in enumerate(with_documents(records)):
         try:
-            report = document if isinstance(document, Report) else None
-            seen = excerpt_for(report, record["question"]) if report else document
-            encoding = processor.encode(seen, record["question"])
-            queries[index] = Query(encoding, recompute=recompute, force_answer=True, report=report)
+            queries[index] = query_for(processor, document, record["question"], recompute=recompute, force_answer=True)
         except ValueError as error:
             logger.warning("Question %s gets an empty answer. %s", record["uid"], error)
     predictions = predict(model, processor, list(queries.values()), progress=progress)
-    answers = {i: (write(found.outcome), found.log_odds) for i, found in zip(queries, predictions, strict=True)}
-    return [answers.get(index, (write(None), -math.inf)) for index in range(len(records))]
+    answers = {i: (write(found.outcome), found.odds) for i, found in zip(queries, predictions, strict=True)}
+    return [answers.get(index, (write(None), Odds(-math.inf, {}))) for index in range(len(records))]

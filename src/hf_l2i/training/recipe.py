@@ -12,6 +12,9 @@ FORMAT_VERSION = 1
 # generated from made-up reports.
 FACTUAL_KINDS = ("arithmetic", "comparison", "lookup", "span", "written", "invented")
 KINDS = (*FACTUAL_KINDS, *(f"imagined_{kind}" for kind in FACTUAL_KINDS if kind != "span"), "labelled")
+# For the outline grammar alone. "worded" is the questions that were written one by one.
+OUTLINE_KINDS = ("worded", "finqa")
+KINDS += OUTLINE_KINDS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +76,7 @@ class QARecipe(Recipe):
     processor: dict[str, Any] = field(default_factory=dict)
     narrowed_share: float = 0.0
     unanswerable_share: float = 0.0
+    vary_mentions: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -80,6 +84,8 @@ class QARecipe(Recipe):
         check_keys(self.mix, KINDS, "mix.")
         if not all(isinstance(weight, int | float) and 0 <= weight < math.inf for weight in self.mix.values()):
             raise ValueError("The recipe's mix must give each kind a weight of 0 or more.")
+        if self.model.get("grammar") != "outline" and any(map(self.mix.get, OUTLINE_KINDS)):
+            raise ValueError(f"The kinds {' and '.join(OUTLINE_KINDS)} need model.grammar to be outline.")
         if self.model.get("contrastive_weight") and self.batch_size < 2:
             raise ValueError("The contrastive objective needs a batch_size of at least 2, to find its negatives.")
         if self.model or self.processor:

@@ -3,6 +3,8 @@
 import re
 
 from ..calculator.executor import Outcome
+from ..calculator.extending import extended
+from ..calculator.naming import program_text
 from ..document.facts import Fact, question_facts
 from ..document.listing import listed
 from ..document.quantities import is_year, unreadable_number
@@ -14,6 +16,7 @@ from .period_checks import period_warnings, wrong_period
 from .ranking import Prediction, Question
 
 _UNSURE = 0.5
+_MOST_OFFERED = 3
 _QUALIFIED = re.compile(r"\ba (?:loss|deficit) of [$€£]?[\d,.]*\d|[\d,.]+ (?:cents?|pence)\b", re.IGNORECASE)
 
 
@@ -28,7 +31,11 @@ def objection_to(prediction: Prediction, score: float, threshold: float) -> str 
         return prediction.objection
     if prediction.parse.assumption and not program.changes and question.changes is None:
         return "The question's assumption could not be tied to a number in the document."
-    if lack := asked_for_gap(question, outcome) or wrong_period(question, outcome, _used(program)):
+    if lack := asked_for_gap(question, outcome):
+        return lack
+    # The calculator has already checked a period that the program names.
+    is_checked = prediction.chosen and prediction.chosen.names_period
+    if not is_checked and (lack := wrong_period(question, outcome, _used(program))):
         return lack
     if score < threshold:
         return (
@@ -38,6 +45,16 @@ def objection_to(prediction: Prediction, score: float, threshold: float) -> str 
     return None
 
 
+def offers(prediction: Prediction) -> list[str]:
+    """What follows a decline: the words that were not understood, and the likeliest programs to choose from."""
+    if not prediction.chosen or not (left := prediction.chosen.leftovers):
+        return []
+    words = [f'"{text}"' for text in (*left.unknown, *left.labels, *left.numbers, *left.periods)]
+    document = prediction.question.document
+    texts = (program_text(own, extended(document, own.changes)) for own in prediction.readings[:_MOST_OFFERED])
+    return [f"The model could not place {listed(words)}."] * bool(words) + [f"It may mean: {text}" for text in texts]
+
+
 def cautions(prediction: Prediction, score: float) -> list[str]:
     """Reasons to check how the question was read."""
     question, parse, chosen, outcome = prediction.question, prediction.parse, prediction.chosen, prediction.outcome
@@ -45,6 +62,9 @@ def cautions(prediction: Prediction, score: float) -> list[str]:
     found = list(chosen.warnings)
     if question.changes is None:
         found += _premise_warnings(question, parse.assumption, chosen.program, outcome)
+    if chosen.leftovers and chosen.leftovers.numbers:
+        numbers = [f'"{text}"' for text in chosen.leftovers.numbers]
+        found.append(f"The question's {listed(numbers)} was not used; check the program.")
     found += [
         *_not_named(question, outcome),
         *period_warnings(question, outcome, _used(chosen.program)),

@@ -29,7 +29,7 @@ def wrong_period(question: Question, outcome: Outcome, used: set[Fact]) -> str |
     if not read or not all(fact.dates for fact in read):
         return None
     document = question.seen
-    periods = list(dict.fromkeys(cell.dates for cell in document.cells if cell.dates))
+    periods = list(dict.fromkeys(cell.dates for cell in (*document.cells, *read) if cell.dates))
     year_end, fiscal_years = fiscal_year_end(periods), fiscal_years_of(question.document)
     words = _words_that_may_date(document, [*read, *used])
 

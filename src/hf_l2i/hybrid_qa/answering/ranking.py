@@ -2,9 +2,10 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ..calculator.executor import Outcome, execute
 from ..calculator.spreadsheet import CannotTell
@@ -14,6 +15,7 @@ from ..document.reports import AnyDocument
 from ..language.expressions import Node, Span
 from ..language.programs import Change, NoSolution, Program, ProgramError
 from ..parsers.parses import Candidate, Parse
+from .doubts import doubts_of, is_idle
 
 # Keeps the log-odds finite.
 _LEAST = 1e-5
@@ -24,6 +26,14 @@ _UNUSED_CHANGE = 0.5
 class Calibration(Protocol):
     score_slope: float
     score_shift: float
+    doubt_weights: dict[str, float] | None
+
+
+class Odds(NamedTuple):
+    """What a score is made of: the parser's own log-odds, and the `DOUBTS` by name."""
+
+    log_odds: float
+    doubts: Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -31,7 +41,7 @@ class Question:
     """
     Attributes:
         changes: The user's own, which take the place of any assumption in the text.
-        excerpt: For a report, the part of it that the parser was given.
+        excerpt: For a report, the part of it that the parser was given or, if that was all, that the answer reads.
     """
 
     text: str
@@ -58,6 +68,7 @@ class Prediction:
         probability: That of all the programs which give its answer.
         objection: Why it should not be given as the answer.
         passage: For a quotation, the probability of all that overlap it.
+        readings: The best program for each answer, the likeliest first.
     """
 
     question: Question
@@ -67,22 +78,25 @@ class Prediction:
     probability: float = 0.0
     objection: str | None = None
     passage: float = 0.0
+    doubts: Mapping[str, float] = field(default_factory=dict)
+    readings: tuple[Program, ...] = ()
 
     @property
     def program(self) -> Program | None:
         return self.chosen.program if self.chosen else None
 
     @property
-    def log_odds(self) -> float:
-        return _log_odds(self.probability)
+    def odds(self) -> Odds:
+        return Odds(_log_odds(self.probability), self.doubts)
 
     def score(self, calibration: Calibration) -> float:
         """The calibrated chance that the answer is right, wherever exactly a quotation should start and stop."""
-        return calibrated(_log_odds(max(self.probability, self.passage)), calibration)
+        return calibrated(Odds(_log_odds(max(self.probability, self.passage)), self.doubts), calibration)
 
 
-def calibrated(log_odds: float, calibration: Calibration) -> float:
-    return (1 + math.tanh((calibration.score_slope * log_odds + calibration.score_shift) / 2)) / 2
+def calibrated(odds: Odds, calibration: Calibration) -> float:
+    doubt = sum(weight * odds.doubts.get(name, 0) for name, weight in (calibration.doubt_weights or {}).items())
+    return (1 + math.tanh((calibration.score_slope * odds.log_odds + calibration.score_shift + doubt) / 2)) / 2
 
 
 def why_no_answer(error: ZeroDivisionError | NoSolution | CannotTell) -> str:
@@ -107,15 +121,22 @@ def choose(question: Question, parse: Parse) -> Prediction:
             continue
         if parse.implicit or any(not isinstance(item, Fact) or item.source != "question" for item in outcome.evidence):
             agreeing[outcome.answer, outcome.scale].append((replace(candidate, program=program), outcome))
-    best = max(agreeing.values(), key=lambda group: sum(c.probability * _weight(o) for c, o in group), default=[])
-    probability = min(1.0, sum(candidate.probability for candidate, _ in best))
+    groups = sorted(agreeing.values(), key=lambda group: -sum(c.probability * _weight(o) for c, o in group))
+    probability, second, *_ = (*(min(1.0, sum(c.probability for c, _ in group)) for group in groups), 0.0, 0.0)
+    if sum(chance for _, chance in parse.unbound) > probability:
+        objection = parse.unbound[0][0]
     if sum(chance for _, chance in parse.absent) > probability:
         objection = f'The question names "{parse.absent[0][0]}", which was not found in the document.'
-    if not best:
+    if not groups:
         return Prediction(question, parse, objection=objection or "No way to answer from the document was found.")
-    chosen, outcome = best[0]
+    chosen, outcome = groups[0][0]
     passage = sum(c.probability for c in parse.candidates if _overlap(c.program.answer, chosen.program.answer))
-    return Prediction(question, parse, chosen, outcome, probability, objection, passage)
+    cell = next((item for item in outcome.evidence if isinstance(item, Fact) and item.row), None)
+    if cell and not question.excerpt:
+        question = replace(question, excerpt=question.document.part_of(cell))
+    doubts = doubts_of(chosen, outcome, second / max(probability, _LEAST))
+    readings = tuple(group[0][0].program for group in groups)
+    return Prediction(question, parse, chosen, outcome, probability, objection, passage, doubts, readings)
 
 
 def with_changes(program: Program, changes: tuple[Change, ...] | None, recompute: bool) -> Program:
@@ -125,8 +146,7 @@ def with_changes(program: Program, changes: tuple[Change, ...] | None, recompute
 
 
 def _weight(outcome: Outcome) -> float:
-    is_unused = outcome.changes and {change.fact for change in outcome.changes}.isdisjoint(outcome.evidence)
-    return _UNUSED_CHANGE if is_unused else 1
+    return _UNUSED_CHANGE if is_idle(outcome) else 1
 
 
 def _overlap(one: Node, other: Node) -> bool:

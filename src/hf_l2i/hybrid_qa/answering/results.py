@@ -13,7 +13,7 @@ from ..document.facts import Fact
 from ..document.reports import AnyDocument, Report
 from ..language.expressions import Call, Op, Span, is_call, walk
 from ..language.programs import Program
-from .cautions import cautions, objection_to
+from .cautions import cautions, objection_to, offers
 from .consequences import consequence_warnings, tables_used
 from .gaps import gaps_in_groups
 from .held_tax import tax_warnings
@@ -48,7 +48,7 @@ def result(
     program, outcome, document = prediction.program, prediction.outcome, prediction.question.document
     objection = objection_to(prediction, score, threshold)
     if objection or program is None or outcome is None:
-        return no_answer([*warnings, str(objection)])
+        return no_answer([*warnings, str(objection), *offers(prediction)])
     fields = answered(program, outcome, document, score, warnings)
     fields["warnings"] += cautions(prediction, score)
     return fields | {"baseline": None} if prediction.parse.implicit else fields

@@ -32,6 +32,7 @@ class CellValue(NamedTuple):
         doubt: Why it has no quantity though it is written like a number, as a clause for a warning.
         role: What its digits are, if tidying has found that they are no amount.
         starts_table: Whether its row is the first of another table of the same sheet. Only a row's first cell says so.
+        parts: For a label that was joined from several text columns, the text of each.
     """
 
     text: str
@@ -43,6 +44,7 @@ class CellValue(NamedTuple):
     role: Literal["", "period", "code"] = ""
     starts_table: bool = False
     address: Address | None = None
+    parts: tuple[str, ...] = ()
 
     @property
     def shown(self) -> str:

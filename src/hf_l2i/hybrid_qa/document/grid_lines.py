@@ -20,6 +20,7 @@ class Cell:
     quantity: Quantity | None = field(default=None, compare=False, repr=False)
     tag: Tag | None = field(default=None, compare=False, repr=False)
     address: Address | None = field(default=None, compare=False, repr=False)
+    parts: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __init__(
         self,
@@ -29,9 +30,10 @@ class Cell:
         quantity: Quantity | None = None,
         tag: Tag | None = None,
         address: Address | None = None,
+        parts: tuple[str, ...] = (),
     ) -> None:
         # A frozen dataclass's own takes three times as long, and a filing has ten thousand cells.
-        vars(self).update(row=row, column=column, text=text, quantity=quantity, tag=tag, address=address)
+        vars(self).update(row=row, column=column, text=text, quantity=quantity, tag=tag, address=address, parts=parts)
 
     @cached_property
     def id(self) -> str:

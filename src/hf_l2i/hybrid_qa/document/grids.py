@@ -173,7 +173,7 @@ def _combined(groups: list[CellValue], names: list[CellValue], names_repeat: boo
     for own, name in zip(groups, names, strict=True):
         if own.text or not (names_repeat and name.text):
             group = own
-        combined.append(_run_together([group, name]))
+        combined.append(_run_together([group, name])._replace(parts=(*(group.parts or [group.text]), name.text)))
     return combined
 
 

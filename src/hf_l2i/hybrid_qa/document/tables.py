@@ -85,6 +85,7 @@ def read_structure(grid: Grid) -> Table:
                     value.quantity,
                     value.tag,
                     value.address,
+                    value.parts,
                 )
                 for c, value in enumerate(row + [EMPTY] * (width - len(row)))
             ]

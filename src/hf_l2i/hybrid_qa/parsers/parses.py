@@ -7,13 +7,38 @@ from .sketches import Sketch
 
 
 @dataclass(frozen=True)
+class Leftovers:
+    """The parts of a question that a program does not account for.
+
+    Attributes:
+        labels: Words that name some other row or column.
+        unknown: Words that neither the document nor the model's training has.
+        unnamed_rows: How many of the program's rows share no word with the question.
+    """
+
+    numbers: tuple[str, ...] = ()
+    periods: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+    unnamed_rows: int = 0
+
+
+@dataclass(frozen=True)
 class Candidate:
-    """`warnings` say where the parser took a guess. `sketch` is what a network chose, for studying its heads."""
+    """
+    Attributes:
+        warnings: Where the parser took a guess.
+        sketch: What a network chose, for studying its heads.
+        leftovers: None from a parser that does not keep track of them.
+        names_period: Whether the program asks the calculator for a period, which no column need have.
+    """
 
     program: Program
     probability: float
     warnings: tuple[str, ...] = ()
     sketch: Sketch | None = field(default=None, compare=False)
+    leftovers: Leftovers | None = None
+    names_period: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,6 +51,7 @@ class Parse:
         implicit: True for a model that can answer under an assumption only by reading its numbers in place of the
             document's.
         warnings: What holds for every candidate, such as how much of a long table was read.
+        unbound: Why a program names nothing in the document, each with that program's chance.
     """
 
     candidates: tuple[Candidate, ...]
@@ -33,3 +59,4 @@ class Parse:
     absent: tuple[tuple[str, float], ...] = ()
     implicit: bool = False
     warnings: tuple[str, ...] = ()
+    unbound: tuple[tuple[str, float], ...] = ()

@@ -46,6 +46,14 @@ def choose_tables(report: Report, question: str) -> list[Document]:
     return _index(report).tables(question)
 
 
+def choose_paragraphs(report: Report, question: str) -> list[int]:
+    return _index(report).paragraphs(question, choose_tables(report, question))
+
+
+def question_terms(report: Report, question: str) -> frozenset[str]:
+    return _index(report).asked(question)
+
+
 class _Index:
     def __init__(self, report: Report) -> None:
         self._report = report
@@ -70,10 +78,10 @@ class _Index:
 
     def excerpt(self, question: str) -> Excerpt:
         parts = self.tables(question)
-        return self._excerpt(tuple(parts), tuple(self._paragraphs(question, parts)))
+        return self._excerpt(tuple(parts), tuple(self.paragraphs(question, parts)))
 
     def tables(self, question: str) -> list[Document]:
-        asked, periods = self._asked(question), [mention.period for mention in find_periods(question)]
+        asked, periods = self.asked(question), [mention.period for mention in find_periods(question)]
         explained = self._explained(asked)
         priors = {part: self._prior(part, periods) for part in self._report.parts}
         chosen: list[Document] = []
@@ -91,7 +99,7 @@ class _Index:
                 covered[term] = max(covered[term], value)
         return chosen
 
-    def _asked(self, question: str) -> frozenset[str]:
+    def asked(self, question: str) -> frozenset[str]:
         """Its words but for its dates, with the labels' words that its initials stand for."""
         for mention in reversed(find_periods(question)):
             question = f"{question[: mention.start]} {question[mention.end :]}"
@@ -125,9 +133,9 @@ class _Index:
             return prior * _LOOSE_PERIOD
         return prior * _OTHER_PERIODS if best == Match.NONE else prior
 
-    def _paragraphs(self, question: str, parts: Sequence[Document]) -> list[int]:
+    def paragraphs(self, question: str, parts: Sequence[Document]) -> list[int]:
         """Prose restates the tables and would only distract, unless it has the words that they lack."""
-        asked = self._asked(question) - _OPERATIONS
+        asked = self.asked(question) - _OPERATIONS
         known = {term for term in asked for part, _ in self._rows.get(term, ()) if part in parts}
         lacking = asked - known - frozenset().union(*(self._headings[part] for part in parts))
         if not lacking:

@@ -9,23 +9,28 @@ import torch
 from torch.utils.data import Dataset
 from transformers import EvalPrediction
 
+from hf_l2i.hybrid_qa.inference import batcher_of
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.metrics import score_answers
 from hf_l2i.portable.conventions import IGNORED
+from hf_l2i.records import Record
 from hf_l2i.submissions.prediction import predict_records
 
 from ..labelled_rows import Rows, are_own
 from ..processes import shared_out
 from .labels import build_labels
+from .outline.rows import outline_examples, outline_targets
+from .outline.targets import OutlineTargets
+from .outline.targets import collate as collate_outlines
 from .own_rows import read_records
 from .supervision import Targets, collate, supervise
 
 logger = logging.getLogger(__name__)
 
 
-class QuestionDataset(Dataset[Targets]):
+class QuestionDataset(Dataset[Targets | OutlineTargets]):
     """The questions for which a program was found. A warning counts the others.
 
     Args:
@@ -41,12 +46,14 @@ class QuestionDataset(Dataset[Targets]):
         processor.check_fits(model.config)
         self._model, self._processor = model, processor
         self._records = read_records(rows)
-        labels = build_labels(self._records)
-        self.skipped = [(record["question"], reason) for record, reason in labels.skipped]
-        self._examples: list[Targets] = []
-        for _, example in labels.examples:
+        has_outline = model.config.has_outline
+        examples, skipped = (outline_examples if has_outline else _examples)(self._records)
+        targets: Any = outline_targets if has_outline else supervise
+        self.skipped = [(record["question"], reason) for record, reason in skipped]
+        self._examples: list[Any] = []
+        for example in examples:
             try:
-                self._examples.append(supervise(example, processor, model.config))
+                self._examples.append(targets(example, processor, model.config))
             except ValueError as error:
                 reason = f"its program {error}" if isinstance(error, Unreachable) else "it is too long"
                 self.skipped.append((example.question, reason))
@@ -61,11 +68,13 @@ class QuestionDataset(Dataset[Targets]):
     def __len__(self) -> int:
         return len(self._examples)
 
-    def __getitem__(self, index: int) -> Targets:
+    def __getitem__(self, index: int) -> Targets | OutlineTargets:
         return self._examples[index]
 
-    def collate(self, examples: Sequence[Targets]) -> dict[str, torch.Tensor]:
+    def collate(self, examples: Sequence[Any]) -> dict[str, torch.Tensor]:
         """`Trainer`'s `data_collator`."""
+        if self._model.config.has_outline:
+            return collate_outlines(examples, batcher_of(self._model, self._processor))
         return collate(examples, self._processor)
 
     def compute_metrics(self, prediction: EvalPrediction) -> dict[str, float]:
@@ -86,3 +95,8 @@ class QuestionDataset(Dataset[Targets]):
         if self._model.config.reasoner == "program":
             metrics["program_accuracy"] = 100 * float(((actions == labels) | (labels == IGNORED)).all(axis=1).mean())
         return metrics
+
+
+def _examples(records: Sequence[Record]) -> tuple[list[Any], list[tuple[Record, str]]]:
+    labels = build_labels(records)
+    return [example for _, example in labels.examples], labels.skipped

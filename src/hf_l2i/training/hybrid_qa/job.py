@@ -1,12 +1,14 @@
 """Prepares a run of a `hypothetical-qa` recipe."""
 
 import logging
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 from hf_l2i.checkpoints.encoders import fetching, load_tokenizer
 from hf_l2i.data import load_splits
+from hf_l2i.hybrid_qa.inference import batcher_of
 from hf_l2i.hybrid_qa.modeling_l2i import L2IForHybridQA
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.metrics import score_answers
@@ -19,6 +21,9 @@ from ..processes import shared_out
 from ..recipe import QARecipe
 from ..transfer import transfer
 from .labels import build_labels
+from .outline.sources import lexicon_of, spelled_sources
+from .outline.stream import OutlineStream
+from .outline.targets import collate as collate_outlines
 from .stream import TrainingStream
 from .supervision import collate
 
@@ -26,6 +31,8 @@ from .supervision import collate
 _Answers = dict[str, list[tuple[dict[str, Any], float]]]
 # In place of TAT-HQA's train split, in about the shares of its answer types.
 _STAND_IN = {"imagined_arithmetic": 84.0, "imagined_comparison": 11.0, "imagined_lookup": 5.0}
+# Enough for every label and sentence of the training data.
+_VECTORS_KEPT = 3_000_000
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +55,11 @@ class QAJob(Job):
             tokenizer = transfer(self.model, recipe.start_from)
         self.preprocessor = L2IProcessor(tokenizer, **recipe.processor)
         self.preprocessor.check_fits(self.model.config)
+        has_outline = self.model.config.has_outline
+        if has_outline and not recipe.freeze_embeddings:
+            raise ValueError(
+                "With the outline grammar only the encoder's adapters train, so freeze_embeddings must be on."
+            )
         self.model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
         # A CPU compiles its bf16 kernels for each new shape.
         self.collate = partial(collate, processor=self.preprocessor, pad_to_multiple_of=8)
@@ -73,7 +85,7 @@ class QAJob(Job):
             *["The weights of an earlier run"] * bool(recipe.start_from),
             *["The validation sets, for the two numbers of the score's calibration"] * recipe.calibrate,
         ]
-        self.stream = TrainingStream(
+        arguments = (
             [example for _, example in self.labels.examples],
             self.preprocessor,
             self.model.config,
@@ -84,6 +96,22 @@ class QAJob(Job):
             recipe.unanswerable_share,
             recipe.seed,
         )
+        self.skipped: Counter[str] = Counter()
+        self.stream = self._outline_stream(data_dir, arguments) if has_outline else TrainingStream(*arguments)
+
+    def _outline_stream(self, data_dir: Path | None, arguments: tuple[Any, ...]) -> OutlineStream:
+        spelled = spelled_sources(self.mix, data_dir, self.skipped)
+        names = {
+            "worded": "model-written and model-labelled questions that come with the package",
+            "finqa": "questions of FinQA (Chen et al., EMNLP 2021; CC BY 4.0)",
+        }
+        self.sources += [f"Draws from {len(own):,} {names[kind]}" for kind, own in spelled.items() if own]
+        own = [example.question for examples in spelled.values() for example, _ in examples]
+        self.preprocessor.lexicon = lexicon_of([*own, *(example.question for example in arguments[0])])
+        batcher = batcher_of(self.model, self.preprocessor)
+        batcher.capacity = _VECTORS_KEPT
+        self.collate = partial(collate_outlines, batcher=batcher)
+        return OutlineStream(spelled, batcher, self.recipe.vary_mentions, *arguments)
 
     def validate(self) -> dict[str, float]:
         return self._scores(self._answers())
@@ -98,12 +126,17 @@ class QAJob(Job):
         return self._scores(answers)
 
     def report(self) -> dict[str, Any]:
-        return {"mix": self.mix, "labels": self.labels.report(), "dropped_draws": dict(self.stream.dropped)}
+        return {"mix": self.mix, "labels": self.labels.report(), "dropped_draws": dict(self.stream.dropped)} | (
+            {"skipped": dict(self.skipped)} if self.skipped else {}
+        )
 
     def _answers(self) -> _Answers:
         predict = partial(predict_with_odds, self.model, self.preprocessor, progress=False)
         return {
-            name: [({"answer": answer, "scale": scale}, odds) for (answer, scale), odds in shared_out(predict, records)]
+            name: [
+                ({"answer": answer, "scale": scale}, odds.log_odds)
+                for (answer, scale), odds in shared_out(predict, records)
+            ]
             for name, records in self.validation.items()
         }
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import torch
 
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
+from hf_l2i.hybrid_qa.parsers.decoding.steps import ActionSpace
 from hf_l2i.hybrid_qa.parsers.encoding.padding import rounded, stack
 from hf_l2i.hybrid_qa.parsers.encoding.tokens import Encoding
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Draft, Grammar, Unreachable
-from hf_l2i.hybrid_qa.parsers.neural.steps import ActionSpace
 from hf_l2i.hybrid_qa.parsers.sketches import Sketch
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 from hf_l2i.portable.conventions import IGNORED

@@ -27,13 +27,14 @@ from .sketching import program_example
 
 
 def program_record(row: Mapping[str, Any], read_file: Callable[..., Source] = read_document) -> dict[str, Any]:
-    """The row's `document`, its `program` bound to that, and the answer that this gives."""
+    """The row's `document`, its `program` bound to that and `unbound`, and the answer that this gives."""
     check_fields(row, ("table", "file", "text", "question", "program", "sheet", "which_table", "decimal"))
     source, text = _source(row, read_file), row["program"]
     if not isinstance(text, str):
         raise TypeError("The program must be a string.")
     try:
-        program = bind(parse_program(text), source.document)[0]
+        unbound = parse_program(text)
+        program = bind(unbound, source.document)[0]
         outcome = execute(program, source.document)
     except ProgramError as error:
         raise ValueError(explain(error, text)) from None
@@ -46,7 +47,7 @@ def program_record(row: Mapping[str, Any], read_file: Callable[..., Source] = re
     if kind == "arithmetic":
         answer, scale = [f"{outcome.unrounded:.10f}"], outcome.scale
     question = read_question(check_question(row["question"]), source)[0]
-    fields = {"document": source.document, "question": question, "program": program}
+    fields = {"document": source.document, "question": question, "program": program, "unbound": unbound}
     return fields | {"answer": answer, "scale": scale, "answer_type": kind, "hypothetical": bool(program.changes)}
 
 

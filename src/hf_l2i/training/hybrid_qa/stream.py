@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
+from typing import Any
 
 from torch.utils.data import Dataset
 
@@ -12,7 +13,7 @@ from hf_l2i.hybrid_qa.language.expressions import Call, Op, Span, walk
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 
-from ..recipe import FACTUAL_KINDS, KINDS
+from ..recipe import KINDS
 from .examples import Example
 from .generation.charts import Chart
 from .generation.composing import Request, compose
@@ -58,6 +59,8 @@ class TrainingStream(Dataset[Targets]):
         narrowed_share: float,
         unanswerable_share: float,
         seed: int,
+        *,
+        more_sources: Mapping[str, Sequence[Any]] | None = None,
     ) -> None:
         self.processor = processor
         self.config = config
@@ -66,7 +69,8 @@ class TrainingStream(Dataset[Targets]):
         self.narrowed_share = narrowed_share
         self.unanswerable_share = unanswerable_share if config.abstains else 0
         self.seed = seed
-        self.sources: dict[str, list[Example]] = {kind: [] for kind in (*FACTUAL_KINDS, "labelled")}
+        self.sources: dict[str, list[Any]] = {kind: [] for kind in KINDS}
+        self.sources |= {kind: list(own) for kind, own in (more_sources or {}).items()}
         for example in examples:
             self.sources[kind_of(example)].append(example)
         self.sources["written"] = list({id(example.document): example for example in examples}.values())
@@ -97,8 +101,7 @@ class TrainingStream(Dataset[Targets]):
     def _make_pool(self, pool: int) -> list[Targets]:
         rng = random.Random(f"{self.seed} pool {pool}")
         drawn = [self._draw(kind, pool * count + i, rng) for kind, count in self.counts.items() for i in range(count)]
-        # The noise keeps a batch from being all of one kind.
-        drawn.sort(key=lambda example: len(example.encoding.tokens) * rng.uniform(0.97, 1.03))
+        drawn.sort(key=lambda example: self._length(example, rng))
         batches = [drawn[start : start + self.batch_size] for start in range(0, len(drawn), self.batch_size)]
         rng.shuffle(batches)
         return [example for batch in batches for example in batch]
@@ -128,13 +131,20 @@ class TrainingStream(Dataset[Targets]):
             if example is None:
                 continue
             try:
-                # An invented report is short, and a synonym is no challenge among a few rows.
-                narrowed = rng.random() < self.narrowed_share * (0.3 if _source(kind) == "invented" else 1)
-                return supervise(example, self.processor, self.config, rng if narrowed else None)
+                return self._targets(example, kind, rng)
             except ValueError as error:
                 reason = str(error) if isinstance(error, Unreachable) else "cannot be run or encoded"
                 self.dropped[f"the program {reason}"] += 1
         raise ValueError(f"No usable example of the kind {kind!r} came of {_ATTEMPTS} draws; set its mix to 0.")
+
+    def _length(self, example: Any, rng: random.Random) -> float:
+        """The noise keeps a batch from being all of one kind."""
+        return len(example.encoding.tokens) * rng.uniform(0.97, 1.03)
+
+    def _targets(self, example: Any, kind: str, rng: random.Random) -> Any:
+        # An invented report is short, and a synonym is no challenge among a few rows.
+        narrowed = rng.random() < self.narrowed_share * (0.3 if _source(kind) == "invented" else 1)
+        return supervise(example, self.processor, self.config, rng if narrowed else None)
 
 
 def _source(kind: str) -> str:

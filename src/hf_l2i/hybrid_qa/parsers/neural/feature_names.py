@@ -1,31 +1,8 @@
-"""Every feature that the network is given, by name. Saved models depend on the order, so new ones go last."""
-
-from collections.abc import Iterable
+"""Every feature of format 1, by name. Saved models depend on the order, so new ones go last."""
 
 from ...document.quantities import SCALES
+from ..decoding.columns import Columns
 from ..encoding.layout import Role
-
-
-class Columns:
-    """The names along an array's last axis. `columns["name"]` is a place, or a slice for a group of names."""
-
-    def __init__(self, *names: str | tuple[str, Iterable[str]]) -> None:
-        self.names: list[str] = []
-        self._places: dict[str, int | slice] = {}
-        for entry in names:
-            own = [entry] if isinstance(entry, str) else [f"{entry[0]}.{member}" for member in entry[1]]
-            start = len(self.names)
-            if not isinstance(entry, str):
-                self._places[entry[0]] = slice(start, start + len(own))
-            self._places |= {name: start + index for index, name in enumerate(own)}
-            self.names += own
-
-    def __len__(self) -> int:
-        return len(self.names)
-
-    def __getitem__(self, name: str) -> int | slice:
-        return self._places[name]
-
 
 # Where else a word of the question may occur.
 MATCHED_ROLES = (Role.ROW_LABEL, Role.HEADER, Role.SECTION, Role.SENTENCE)
@@ -103,3 +80,7 @@ STEP_FEATURES = Columns(
 # A fact's vector pools the first four kinds of token. The last two are the question's words that its labels share.
 OWN, ROW, COLUMN, SECTION, ROW_MATCH, COLUMN_MATCH = range(6)
 POOLED_LINKS, LINKS = 4, 6
+# The question's words may name a fact's row, name its column, or be akin to either.
+MATCH_KINDS = 3
+# The processor's features, and each kind of match in the assumption and in the rest of the question.
+CLUES = len(FACT_FEATURES) + 2 * MATCH_KINDS

@@ -10,14 +10,19 @@ question, in place of the answer or of a target, names what the document lacks a
 
 from collections.abc import Iterator
 from enum import IntEnum, StrEnum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from ...document.facts import Fact
 from ...document.quantities import SCALES
 from ...document.words import stems
 from ...language.expressions import Call, Node, Number, Op, Span, constant
+from ..decoding.decoder import Sizes
 from ..encoding.tokens import Encoding
 from ..sketches import CONSTANTS, DERIVING_OPERATORS, GROUPS, Intervention, Sketch, SketchOp, operands
+from .feature_names import CLUES, MATCH_KINDS, STEP_FEATURES
+from .features import Floats
+from .step_features import StepFeatures
 
 Symbol = Number | str
 START, END, STOP, MAGNITUDES = "START", "END", "STOP", "MAGNITUDES"
@@ -58,6 +63,7 @@ class Slot(IntEnum):
     MOVED_SUM = auto()
 
 
+SIZES = Sizes(len(SYMBOLS), len(DERIVING_OPERATORS), len(Slot), CLUES, MATCH_KINDS, STEP_FEATURES)
 _DOCUMENT, _ANYWHERE = ("table", "text"), ("table", "text", "question")
 
 # Each operator's fixed slots, then the slot that repeats until END, if any. None is a change.
@@ -116,7 +122,7 @@ class Draft(NamedTuple):
     pointed: tuple[int, ...] = ()
     read: frozenset[int] = frozenset()
     targets: frozenset[int] = frozenset()
-    sketch: Sketch | None = None
+    result: Sketch | None = None
 
     @property
     def slot(self) -> Slot:
@@ -139,6 +145,8 @@ class Draft(NamedTuple):
 class Grammar:
     """The actions that are open at each step, on one encoded question."""
 
+    symbol_count = len(SYMBOLS)
+
     def __init__(self, encoding: Encoding, max_changes: int, nested_changes: bool, abstains: bool) -> None:
         self.encoding = encoding
         self.max_changes = max_changes
@@ -153,6 +161,16 @@ class Grammar:
         is_long = len(encoding.document.table.rows) > _LONG_TABLE
         cells = ((index, fact) for index, fact in enumerate(encoding.facts) if is_long and fact.row)
         self._unlisted = {index for index, fact in cells if stems(fact.row_label).isdisjoint(encoding.asked)}
+
+    @cached_property
+    def _step_features(self) -> StepFeatures:
+        return StepFeatures(self.encoding)
+
+    def start(self) -> Draft:
+        return Draft()
+
+    def step_features(self, draft: Draft) -> Floats:
+        return self._step_features.for_draft(draft.pointed, draft.read, draft.targets)
 
     def allowed(self, draft: Draft) -> list[int]:
         slot = draft.slot
@@ -197,7 +215,7 @@ class Grammar:
             span = self.encoding.span(draft.span_start, position)
             if span.source == "q":
                 sketch = Sketch(draft.answer or span, draft.scale or "", draft.magnitudes, draft.changes, span)
-                return draft._replace(sketch=sketch)
+                return draft._replace(result=sketch)
             return self._attach(draft._replace(span_start=None), span)
         if slot == Slot.TARGET and action != SYMBOL_INDEX[STOP]:
             draft = draft._replace(frames=(_Frame(None),))
@@ -215,7 +233,7 @@ class Grammar:
             return draft._replace(magnitudes=True)
         if symbol == STOP:
             assert draft.answer is not None and draft.scale is not None
-            return draft._replace(sketch=Sketch(draft.answer, draft.scale, draft.magnitudes, draft.changes))
+            return draft._replace(result=Sketch(draft.answer, draft.scale, draft.magnitudes, draft.changes))
         return draft._replace(scale=symbol.removeprefix("scale:"))
 
     def actions(self, sketch: Sketch) -> Iterator[int]:

@@ -6,7 +6,6 @@ from ...relations.flow import flow_of
 from ..encoding.tokens import Encoding
 from .feature_names import STEP_FEATURES
 from .features import Floats
-from .grammar import Draft
 from .mentions import nearness, premises
 
 
@@ -20,9 +19,9 @@ class StepFeatures:
         self._known: dict[object, Floats] = {}
         self._reached: dict[object, list[int]] = {}
 
-    def for_draft(self, draft: Draft) -> Floats:
+    def for_draft(self, pointed: tuple[int, ...], read: frozenset[int], targets: frozenset[int]) -> Floats:
         """[facts, STEP_FEATURES]. Drafts that have chosen the same facts share one array."""
-        chosen = draft.pointed, draft.read, draft.targets
+        chosen = pointed, read, targets
         if chosen not in self._known:
             self._known[chosen] = self._features(*chosen)
         return self._known[chosen]

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
 
 from ..matching import MASKED
-from ..sketches import ScoredSketch
 from .decoder import Memory
-from .grammar import Draft, Grammar
-from .steps import ActionSpace
+from .steps import ActionSpace, AnyGrammar
 
 Decode = Callable[..., tuple[torch.Tensor, torch.Tensor]]
 
@@ -19,12 +18,12 @@ _MARGIN = 7.0
 
 
 class _Beam:
-    """One question's drafts with their log-probabilities, and the sketches that it has finished."""
+    """One question's drafts with their log-probabilities, and the results of those that are finished."""
 
     def __init__(self, example: int, space: ActionSpace) -> None:
         self.example, self._space = example, space
-        self.drafts, self.scores = [Draft()], [0.0]
-        self.finished: list[ScoredSketch] = []
+        self.drafts, self.scores = [space.grammars[example].start()], [0.0]
+        self.finished: list[tuple[Any, float]] = []
         self._best_finished = -math.inf
 
     def extend(self, steps: np.ndarray, width: int) -> list[int]:
@@ -37,8 +36,8 @@ class _Beam:
             score = totals.item(choice)
             grammar = self._space.grammars[self.example]
             draft = grammar.advance(earlier[parent], self._space.unpadded(self.example, action))
-            if draft.sketch:
-                self.finished.append(ScoredSketch(draft.sketch, max(math.exp(score), 1e-300)))
+            if draft.result:
+                self.finished.append((draft.result, max(math.exp(score), 1e-300)))
                 self._best_finished = max(self._best_finished, score)
             else:
                 self.drafts.append(draft)
@@ -47,8 +46,8 @@ class _Beam:
         return parents
 
 
-def search(decode: Decode, memory: Memory, grammars: Sequence[Grammar], width: int) -> list[list[ScoredSketch]]:
-    """Each question's likeliest sketches, best first. `decode` has the signature of `ProgramDecoder.forward`."""
+def search(decode: Decode, memory: Memory, grammars: Sequence[AnyGrammar], width: int) -> list[list[tuple[Any, float]]]:
+    """Each question's results with their chances, best first. `decode` is as `ProgramDecoder.forward`."""
     device = memory.tokens.device
     space = ActionSpace(grammars, memory.facts.shape[1], memory.tokens.shape[1])
     live = beams = [_Beam(example, space) for example in range(len(grammars))]
@@ -61,7 +60,7 @@ def search(decode: Decode, memory: Memory, grammars: Sequence[Grammar], width: i
         # Most questions finish long before the last, and most beams never fill.
         rows, widest = [row for row, own in enumerate(parents) if own], max(map(len, parents))
         if not rows:
-            return [sorted(beam.finished, key=lambda scored: -scored.probability) for beam in beams]
+            return [sorted(beam.finished, key=lambda scored: -scored[1]) for beam in beams]
         if len(rows) < len(live):
             live, memory = [live[row] for row in rows], Memory(*(tensor[rows] for tensor in memory))
         places = [parents[row] + [0] * (widest - len(parents[row])) for row in rows]

@@ -7,47 +7,55 @@ from torch import nn
 
 from ...configuration_l2i import L2IConfig
 from ..matching import MASKED, MultiHead
-from ..sketches import DERIVING_OPERATORS
-from .feature_names import FACT_FEATURES, STEP_FEATURES
-from .grammar import SYMBOLS, Slot
+from .columns import Columns
 
 # Clues lie between 0 and 1, so their gates need a head start on the dot products.
 _GATE_GAIN = 3.0
-# The question's words may name a fact's row, name its column, or be akin to either.
-MATCH_KINDS = 3
-# The processor's features, and each kind of match in the assumption and in the rest of the question.
-CLUES = len(FACT_FEATURES) + 2 * MATCH_KINDS
+
+
+class Sizes(NamedTuple):
+    """What a grammar gives the decoder. The last `deriving_operators` of its symbols are the deriving head's."""
+
+    symbols: int
+    deriving_operators: int
+    slots: int
+    clues: int
+    match_kinds: int
+    step_features: Columns
 
 
 class Memory(NamedTuple):
-    """What the encoder leaves for the decoder. Every tensor starts with the batch."""
+    """What the encoder leaves for the decoder. Every tensor starts with the batch.
+
+    The facts are what can be pointed at: numbers in format 1, and the outline's items in format 2.
+    """
 
     tokens: torch.Tensor  # [tokens, size]
     token_mask: torch.Tensor  # [tokens]
     part_masks: torch.Tensor  # [2, tokens]: the factual question, and the assumption
     facts: torch.Tensor  # [facts, size]
-    fact_clues: torch.Tensor  # [facts, CLUES]
-    fact_matches: torch.Tensor  # [MATCH_KINDS, facts, tokens]
-    match_masks: torch.Tensor  # [MATCH_KINDS, tokens]: those that match any fact, and the first
+    fact_clues: torch.Tensor  # [facts, clues]
+    fact_matches: torch.Tensor  # [kinds of match, facts, tokens]
+    match_masks: torch.Tensor  # [kinds of match, tokens]: those that match any fact, and the first
     assumption_logits: torch.Tensor  # [tokens]
 
 
 class FactPointer(nn.Module):
     """Scores facts by their vectors, by gated clues, and by whether the words in focus name their row and column."""
 
-    def __init__(self, config: L2IConfig) -> None:
+    def __init__(self, config: L2IConfig, sizes: Sizes) -> None:
         super().__init__()
         size = config.head_size
-        self.gate_counts = [CLUES, len(STEP_FEATURES), MATCH_KINDS]
+        self.gate_counts = [sizes.clues, len(sizes.step_features), sizes.match_kinds]
         self.query = nn.Linear(size, size)
-        self.focus = nn.Linear(size, MATCH_KINDS * size)
+        self.focus = nn.Linear(size, sizes.match_kinds * size)
         self.gates = nn.Linear(size, sum(self.gate_counts))
 
     def forward(self, states: torch.Tensor, memory: Memory, relations: torch.Tensor) -> torch.Tensor:
-        """states [batch, steps, size]; relations [batch, steps, facts, STEP_FEATURES]; gives [batch, steps, facts]."""
-        temperature = states.shape[-1] ** 0.5
-        queries = self.focus(states).unflatten(-1, (MATCH_KINDS, -1)).transpose(1, 2).flatten(1, 2)
-        focus = (queries @ memory.tokens.transpose(1, 2) / temperature).unflatten(1, (MATCH_KINDS, -1))
+        """states [batch, steps, size]; relations [batch, steps, facts, features]; gives [batch, steps, facts]."""
+        temperature, kinds = states.shape[-1] ** 0.5, self.gate_counts[2]
+        queries = self.focus(states).unflatten(-1, (kinds, -1)).transpose(1, 2).flatten(1, 2)
+        focus = (queries @ memory.tokens.transpose(1, 2) / temperature).unflatten(1, (kinds, -1))
         focus = (focus + ~memory.match_masks[:, :, None] * MASKED).softmax(dim=-1).to(memory.fact_matches.dtype)
         named = (focus @ memory.fact_matches.transpose(2, 3)).permute(0, 2, 3, 1)
         clue_gates, relation_gates, name_gates = self.gates(states).split(self.gate_counts, dim=-1)
@@ -77,25 +85,25 @@ class _Layer(nn.Module):
 class ProgramDecoder(nn.Module):
     """A GRU over the actions so far, which attends to the tokens and then scores [symbols | facts | tokens]."""
 
-    def __init__(self, config: L2IConfig) -> None:
+    def __init__(self, config: L2IConfig, sizes: Sizes) -> None:
         super().__init__()
-        size = config.head_size
-        self.symbols = nn.Embedding(len(SYMBOLS), size)
-        self.slots = nn.ModuleList(nn.Embedding(count, size) for count in (len(Slot), len(SYMBOLS), 4))
+        size, self._next_premise = config.head_size, sizes.step_features["is_next_premise"]
+        self.symbols = nn.Embedding(sizes.symbols, size)
+        self.slots = nn.ModuleList(nn.Embedding(count, size) for count in (sizes.slots, sizes.symbols, 4))
         self.symbol_norm = nn.LayerNorm(size)
         self.slot_norm = nn.LayerNorm(size)
-        self.progress = nn.Linear(size + len(STEP_FEATURES), size)
+        self.progress = nn.Linear(size + len(sizes.step_features), size)
         self.dropout = nn.Dropout(config.head_dropout)
         self.history = nn.GRU(size, size, batch_first=True)
         self.state_norm = nn.LayerNorm(size)
         self.layers = nn.ModuleList(_Layer(config) for _ in range(config.decoder_layers))
         # Question answering.
-        self.operator_head = nn.Linear(size, len(SYMBOLS) - len(DERIVING_OPERATORS))
-        self.operand_head = FactPointer(config)
+        self.operator_head = nn.Linear(size, sizes.symbols - sizes.deriving_operators)
+        self.operand_head = FactPointer(config, sizes)
         self.span_head = nn.Linear(size, size)
         # Learning to imagine: the target and the premise, and the operator between them.
-        self.tagging_head = FactPointer(config)
-        self.deriving_head = nn.Linear(size, len(DERIVING_OPERATORS))
+        self.tagging_head = FactPointer(config, sizes)
+        self.deriving_head = nn.Linear(size, sizes.deriving_operators)
 
     def forward(
         self,
@@ -118,7 +126,7 @@ class ProgramDecoder(nn.Module):
         # The words around the question's next number tell its operator and its target. Once every number of the
         # question is used, this favours STOP.
         relations = relations.to(memory.facts.dtype)
-        upcoming = relations[..., STEP_FEATURES["is_next_premise"]] @ memory.facts
+        upcoming = relations[..., self._next_premise] @ memory.facts
         expected = expected + self.progress(torch.cat([upcoming, relations.amax(dim=2)], dim=-1))
         inputs = self.dropout(previous + expected)
         history, state = self.history(inputs.reshape(batch * drafts, -1, size), state.reshape(1, -1, size).contiguous())

@@ -1,0 +1,1 @@
+"""The decoder and the search, which both grammars share."""

@@ -1,0 +1,210 @@
+"""What string matching and the calendar already know, handed to the network so that it need not learn it."""
+
+import math
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...document.fiscal_years import fiscal_years_of
+from ...document.periods import Match, Period, match_period
+from ...document.synonyms import usual_term
+from ...document.words import content_words, stems
+from .encoding import FOLLOW_UP, OutlineEncoding, is_measure
+from .feature_names import CONTEXT_LINK, LABEL_LINK, LINKS, MATCH_FEATURES, MATCHED_KINDS, OWN_LINK, TOKEN_FEATURES
+from .items import Item, Kind
+from .own_features import own_features, term_of
+
+Floats = NDArray[np.float32]
+
+# What a word counts for when it is only a synonym of the label's, or fits its period only loosely.
+_LOOSE = 0.6
+# In tokens.
+_FADING = 5
+
+
+class Features:
+    """
+    Attributes:
+        tokens: [tokens, TOKEN_FEATURES]
+        links: [items, LINKS, tokens]
+        items: [items, OWN_FEATURES + MATCH_FEATURES]
+    """
+
+    def __init__(self, encoding: OutlineEncoding) -> None:
+        self._encoding = encoding
+        count = len(encoding.items)
+        self.tokens = np.zeros((len(encoding.tokens), len(TOKEN_FEATURES)), np.float32)
+        self.links = np.zeros((count, LINKS, len(encoding.tokens)), np.float32)
+        self.matches = np.zeros((count, len(MATCH_FEATURES)), np.float32)
+        self._asked: dict[str, list[int]] = {}
+        for word in encoding.words:
+            self._asked.setdefault(word.stem, []).extend(encoding.positions(word.start, word.end))
+        self._match_words()
+        self._match_terms()
+        self._match_periods()
+        self._match_numbers()
+        self._mark_question()
+        self._mark_text()
+        self.own = own_features(encoding)
+        self.items = np.concatenate([self.own, self.matches], axis=1)
+
+    @cached_property
+    def premises(self) -> list[int]:
+        """The question's numbers that are no part of a period, in order."""
+        items, by_kind = self._encoding.items, self._encoding.by_kind
+        periods = [items[index] for index in by_kind[Kind.PERIOD]]
+        numbers = by_kind[Kind.NUMBER]
+        return [i for i in numbers if not any(own.start <= items[i].start < own.end for own in periods)]
+
+    @cached_property
+    def sizes(self) -> list[float]:
+        return [abs(float(self._encoding.items[index].facts[0].value)) for index in self.premises]
+
+    def closeness(self, size: float) -> float:
+        """Near 1 for a figure of the size of one of the question's, as a value and the one that replaces it are."""
+        return max((min(size, other) / max(size, other) for other in self.sizes if size or other), default=0.0)
+
+    def _set(self, positions: Any, name: str, value: Any = 1) -> None:
+        self.tokens[positions, TOKEN_FEATURES[name]] = value
+
+    def _match_words(self) -> None:
+        encoding, matches = self._encoding, self.matches
+        usual = {usual_term(stem): positions for stem, positions in self._asked.items()}
+        phrase, known = _phrase(encoding.question), {}
+
+        def match(text: str) -> tuple[Floats, tuple[float, float, float]]:
+            if text not in known:
+                weights, shared = np.zeros(len(encoding.tokens), np.float32), 0.0
+                for stem in stems(text):
+                    weight = 1 if stem in self._asked else _LOOSE if usual_term(stem) in usual else 0
+                    if weight:
+                        weights[self._asked.get(stem) or usual.get(usual_term(stem), [])] = weight
+                        shared += weight
+                share, count = shared / max(1, len(stems(text))), math.log1p(shared) / 2
+                known[text] = weights * (0.4 + 0.6 * share), (share, count, count * (_phrase(text) in phrase))
+            return known[text]
+
+        for index, (item, label) in enumerate(zip(encoding.items, encoding.labels, strict=True)):
+            if item.kind < Kind.NUMBER:
+                self.links[index, LABEL_LINK], matches[index, MATCH_FEATURES["label_overlap"]] = match(label)
+                self.links[index, CONTEXT_LINK], matches[index, MATCH_FEATURES["context_overlap"]] = match(item.context)
+            else:
+                self.links[index, OWN_LINK, encoding.positions(item.start, item.end)] = 1
+        for kind in (*MATCHED_KINDS, Kind.TEXT_NUMBER):
+            if own := encoding.by_kind[kind]:
+                overlaps = matches[own, MATCH_FEATURES["label_overlap"]]
+                matches[own, MATCH_FEATURES["has_best_overlap"]] = (overlaps >= overlaps.max(axis=0)) & (overlaps > 0)
+                if kind in MATCHED_KINDS:
+                    self._set(slice(None), f"occurs_in.{kind.name.lower()}", self.links[own, LABEL_LINK].max(axis=0))
+        if rows := encoding.by_kind[Kind.ROW]:
+            tables = np.array([id(encoding.items[index].table) for index in rows])
+            named = self.links[rows, LABEL_LINK] + self.links[rows, CONTEXT_LINK] / 2
+            covered = {table: named[tables == table].max(axis=0).sum() for table in set(tables.tolist())}
+            best = max(covered.values()) or 1
+            matches[rows, MATCH_FEATURES["in_best_table"]] = [covered[table] / best for table in tables.tolist()]
+
+    def _match_terms(self) -> None:
+        encoding = self._encoding
+        rows = [(i, encoding.items[i]) for i in encoding.by_kind[Kind.ROW]] if encoding.terms else []
+        terms = [(i, term_of(encoding.labels[i], row, encoding)) for i, row in rows]
+        for term, start, end in encoding.terms:
+            positions = encoding.positions(start, end)
+            self._set(positions, "names_measure" if is_measure(term) and not term.statement else "names_line")
+            named = [index for index, own in terms if own and own.names[0] == term.names[0]]
+            for index in named:
+                self.links[index, LABEL_LINK, positions] = 1
+                self.matches[index, MATCH_FEATURES["is_named_by_glossary"]] = 1
+            for index in encoding.by_kind[Kind.MEASURE]:
+                if named and encoding.items[index].start == start:
+                    self.matches[index, MATCH_FEATURES["has_its_own_row_or_column"]] = 1
+
+    def _match_periods(self) -> None:
+        encoding, column = self._encoding, MATCH_FEATURES
+        mentions = [
+            (index, period) for index in encoding.by_kind[Kind.PERIOD] if (period := encoding.items[index].period)
+        ]
+        if not mentions:
+            return
+        years = fiscal_years_of(encoding.document)
+        first, last = (pick((period for _, period in mentions), key=lambda p: p.order) for pick in (min, max))
+        dated = [(index, period) for index, item in enumerate(encoding.items) if (period := _period_of(item))]
+        for place, wanted in mentions:
+            positions, best = self.links[place, OWN_LINK] > 0, Match.NONE
+            for index, period in dated:
+                if match := match_period(wanted, years.named(period), years.end):
+                    best = max(best, match if encoding.items[index].kind != Kind.TEXT_NUMBER else Match.NONE)
+                    self.links[index, LABEL_LINK, positions] = 1 if match == Match.EXACT else _LOOSE
+                    self.matches[index, column[f"period_is_{'' if match == Match.EXACT else 'loosely_'}asked"]] = 1
+                    self.matches[index, column["period_is_first_asked"]] += wanted is first
+                    self.matches[index, column["period_is_last_asked"]] += wanted is last
+            self.matches[place, column["has_its_own_row_or_column"]] = best / Match.EXACT
+            self._set(positions, "is_period")
+            self._set(positions, "is_absent_period", best == Match.NONE)
+            self._set(positions, "is_earliest_period", wanted is first and first != last)
+            self._set(positions, "is_latest_period", wanted is last and first != last)
+        for index, period in dated:
+            self.matches[index, column["period_is_between_asked"]] = first.order < period.order < last.order
+            self.matches[index, column["period_precedes_asked"]] = period.named_year == (first.named_year or 0) - 1
+
+    def _match_numbers(self) -> None:
+        encoding, column = self._encoding, MATCH_FEATURES
+        for index in self.premises:
+            self._set(self.links[index, OWN_LINK] > 0, "is_number")
+        stated: set[float] = set()
+        for index in (*encoding.by_kind[Kind.ROW], *encoding.by_kind[Kind.TEXT_NUMBER]) if self.sizes else ():
+            sizes = [abs(float(fact.value)) for fact in encoding.items[index].facts[:16]]
+            stated.update(sizes)
+            closeness = max(map(self.closeness, sizes), default=0)
+            self.matches[index, column["closeness_to_number"]] = closeness
+            self.matches[index, column["equals_a_number"]] = closeness == 1
+        self.matches[self.premises, column["equals_a_number"]] = [size in stated for size in self.sizes]
+
+    def _mark_question(self) -> None:
+        encoding = self._encoding
+        self._set(slice(encoding.question_length), "in_question")
+        self._set(encoding.positions(0, max(0, encoding.question.rfind(FOLLOW_UP))), "in_earlier_question")
+        in_text = frozenset().union(*(stems(sentence.text) for sentence in encoding.sentences))
+        for stem, positions in self._asked.items():
+            self._set(positions, "has_meaning", stem.isalpha())
+            if stem in in_text:
+                self._set(positions, "occurs_in.text")
+
+    def _mark_text(self) -> None:
+        encoding, first = self._encoding, self._encoding.question_length
+        self._set(slice(first, None), "in_text")
+        places = {}
+        for sentence in encoding.sentences:
+            starts = np.array([token.start for token in encoding.tokens[first:] if token.sentence is sentence])
+            ends = np.array([token.end for token in encoding.tokens[first : first + len(starts)]])
+            own, places[id(sentence)] = np.arange(first, first + len(starts)), (first, starts, ends)
+            asked = np.zeros(len(own), np.bool_)
+            for word in content_words(sentence.text):
+                if word.stem in self._asked:
+                    asked |= (starts < word.end) & (word.start < ends)
+            self._set(own, "is_asked", asked)
+            self._set(own[:1], "starts_sentence")
+            self._set(own, "in_best_sentence", sentence is encoding.sentences[0])
+            shared = sum(stem in self._asked for stem in stems(sentence.text))
+            self._set(own, "share_of_question_in_sentence", shared / max(1, len(self._asked)))
+            self._set(own, "nearness_to_asked", np.exp(-abs(own[:, None] - own[asked]) / _FADING).sum(axis=1) / 3)
+            first += len(starts)
+        for index in encoding.by_kind[Kind.TEXT_NUMBER]:
+            fact = encoding.items[index].facts[0]
+            if holder := encoding.sentence_at(fact.paragraph, fact.start):
+                first, starts, ends = places[id(holder)]
+                inside = (starts < fact.end - holder.start) & (fact.start - holder.start < ends)
+                self.links[index, OWN_LINK, first + np.flatnonzero(inside)] = 1
+                self._set(first + np.flatnonzero(inside), "is_number")
+
+
+def _period_of(item: Item) -> Period | None:
+    if item.kind == Kind.TEXT_NUMBER:
+        return Period(year=item.facts[0].period) if item.facts[0].period else None
+    return item.period if item.kind < Kind.NUMBER else None
+
+
+@lru_cache(maxsize=8192)
+def _phrase(text: str) -> str:
+    return f" {' '.join(word.stem for word in content_words(text))} "

@@ -1,0 +1,41 @@
+"""Puts the decoder's finished drafts into the form that every parser gives."""
+
+from collections.abc import Sequence
+
+from ...calculator.binding import bind
+from ...language.expressions import Op, Span
+from ...language.programs import ProgramError
+from ..parses import Candidate, Parse
+from .accounting import leftovers
+from .grammar import OutlineGrammar, Spelled
+from .items import Kind
+
+# A program this unlikely is never the answer, so it is not worth accounting for.
+_NEGLIGIBLE = 1e-3
+
+
+def outline_parse(grammar: OutlineGrammar, results: Sequence[tuple[Spelled | Span, float]], lexicon: str) -> Parse:
+    encoding = grammar.encoding
+    candidates: list[Candidate] = []
+    absent, unbound = [], []
+    for result, probability in results:
+        if isinstance(result, Span):
+            absent += [(result.text, probability)] if result.text else []
+            continue
+        if candidates and probability < _NEGLIGIBLE:
+            continue
+        try:
+            program, warnings = bind(result.program, encoding.document, encoding.glossary)
+        except ProgramError as error:
+            unbound.append((str(error), probability))
+            continue
+        if program.unit and not program.unit.converts and program.unit.scale:
+            warnings.append(f'The scale "{program.unit.scale}" is the model\'s reading of the document; check it.')
+        names_period = any(encoding.items[index].kind == Kind.PERIOD for index in result.pointed)
+        names_period |= any(change.op == Op.PROJECT for change in program.changes)
+        left = leftovers(encoding, grammar.features, result.pointed, lexicon)
+        candidates.append(Candidate(program, probability, tuple(warnings), leftovers=left, names_period=names_period))
+    seen, rows = len(encoding.by_kind[Kind.ROW]), len(encoding.outline.rows)
+    is_cut = seen < rows and len(encoding.document.parts) == 1
+    cut = f"The table is long: the model read the {seen} of its {rows} rows that best match the question."
+    return Parse(tuple(candidates), absent=tuple(absent), warnings=(cut,) * is_cut, unbound=tuple(unbound))

@@ -1,0 +1,81 @@
+"""Chooses the rows and the sentences that the network is shown. The calculator always sees everything."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+
+from ...document.prose import Sentence
+from ...document.reports import AnyDocument, Report
+from ...document.synonyms import label_terms, terms
+from ...document.words import stems
+from ..table_choice import choose_paragraphs, choose_tables, question_terms
+from .items import Item, outline_of
+
+MOST_ROWS = 100
+# Beside a filing's main statements, which are always shown.
+_OTHER_ROWS = 32
+_MAIN_STATEMENTS = ("income", "balance sheet", "cash flow")
+# A sentence is read only if it matches the question nearly as well as the best row does, and the best sentence.
+_SHARE_OF_BEST_ROW, _SHARE_OF_BEST_SENTENCE = 0.8, 0.45
+# In characters and in paragraphs.
+_SHORT_TEXT, _FEW_PARAGRAPHS = 600, 40
+
+
+def choose_rows(document: AnyDocument, question: str) -> list[Item]:
+    """In the document's order."""
+    rows = outline_of(document).rows
+    if len(rows) <= MOST_ROWS:
+        return rows
+    if isinstance(document, Report):
+        asked, tables = question_terms(document, question), choose_tables(document, question)
+        main = {number for number, kind in document.statements.items() if kind in _MAIN_STATEMENTS}
+    else:
+        asked, tables, main = terms(question), [], set()
+    rows = [row for row in rows if row.facts]
+    frequency = Counter(term for row in rows for term in terms(f"{row.label} {row.context}") & asked)
+
+    def score(row: Item) -> float:
+        name, around = label_terms(row.label), terms(row.context)
+        rarity = sum(math.log(1 + len(rows) / frequency[term]) for term in (name | around) & asked if frequency[term])
+        # A table's other rows come with it, as a question need not name the total that it asks for.
+        chosen = 1 / (1 + tables.index(row.table)) if row.table in tables else 0
+        return rarity / 6 + len(name & asked) / max(1, len(name)) + chosen + 0.2 * bool(row.row and row.row.is_total)
+
+    always = [row for row in rows if row.table and row.table.number in main]
+    # A workbook's "statements" may be whole sheets.
+    always = always if len(always) <= 2 * MOST_ROWS else []
+    ranked = sorted((row for row in rows if row not in set(always)), key=lambda row: -score(row))
+    kept = {*always, *ranked[: max(_OTHER_ROWS, MOST_ROWS - len(always))]}
+    return [row for row in rows if row in kept]
+
+
+def choose_sentences(
+    document: AnyDocument, question: str, rows: list[Item], length: Callable[[str], int], budget: int
+) -> list[Sentence]:
+    """The best first, within a `budget` of tokens."""
+    sentences = _candidates(document, question)
+    asked = stems(question)
+    words = [stems(sentence.text) for sentence in sentences]
+    headers = frozenset().union(*(stems(fact.column_label) for row in rows[:3] for fact in row.facts))
+    row_words = [stems(row.label) | stems(row.context) | headers for row in rows] if sentences else []
+    frequency = Counter(word for own in (frozenset().union(*row_words), *words) for word in own & asked)
+    weights = {word: math.log(1 + (len(words) + 2) / count) for word, count in frequency.items()}
+    scores, row_scores = ([math.fsum(weights[word] for word in own & asked) for own in s] for s in (words, row_words))
+    floor = max(_SHARE_OF_BEST_ROW * max(row_scores, default=0), _SHARE_OF_BEST_SENTENCE * max(scores, default=0))
+    # A short text's numbers are all read, since a question may call them something else.
+    if sum(len(sentence.text) for sentence in sentences if sentence.facts) <= _SHORT_TEXT:
+        scores = [score + floor * bool(sentence.facts) for sentence, score in zip(sentences, scores, strict=True)]
+    chosen = []
+    for index in sorted(range(len(sentences)), key=lambda index: -scores[index]):
+        if scores[index] >= floor and (cost := length(sentences[index].text)) <= budget:
+            chosen.append(sentences[index])
+            budget -= cost
+    return chosen
+
+
+def _candidates(document: AnyDocument, question: str) -> list[Sentence]:
+    if not isinstance(document, Report):
+        return list(document.sentences)
+    count = len(document.paragraphs)
+    paragraphs = range(count) if count <= _FEW_PARAGRAPHS else choose_paragraphs(document, question)
+    return [sentence for index in paragraphs for sentence in document.sentences_in(index)]
