@@ -63,7 +63,6 @@ def test_a_calendar_quarter_of_a_year_from_july_is_pointed_out():
         (MONTHS, "[Opening cash, Q1]", "do not add up"),
         (CUMULATIVE, "[Earnings per share, Q4 FY2025]", "do not add up"),
         (QUARTERS, "[Sales, 2024]", 'no column "2024"|matches'),
-        (YEARS, "cagr([Profit, *])", "changes its sign"),
         (MONTHS, "cagr([Sales, *])", "have no years"),
         (STATEMENT, "[Net sales, 2024] ^ 2", "has no power"),
         (YEARS, "[Sales, 2026] if project 2026", 'the last is "2024"'),
@@ -75,6 +74,12 @@ def test_a_calendar_quarter_of_a_year_from_july_is_pointed_out():
 def test_a_period_that_cannot_be_had_is_refused(table, program, message):
     with pytest.raises(ValueError, match=f"At character .*({message})"):
         calculate(table, program)
+
+
+def test_a_figure_that_changes_its_sign_has_no_compound_rate():
+    result = calculate(YEARS, "cagr([Profit, *])")
+    assert result["answer"] is None
+    assert "changes its sign" in result["warnings"][-1]
 
 
 def test_a_projected_period_has_the_formulas_of_the_last():

@@ -17,6 +17,7 @@ from .cautions import cautions, objection_to, offers
 from .consequences import consequence_warnings, tables_used
 from .gaps import gaps_in_groups
 from .held_tax import tax_warnings
+from .likely_totals import likely_totals
 from .picture import STYLE, picture
 from .ranking import Prediction
 
@@ -86,7 +87,7 @@ def _gaps(program: Program, document: AnyDocument) -> list[str]:
     """Only a group of plain cells is a row or a column, which can have gaps."""
     groups = [node for node in walk(program.answer) if isinstance(node, Call) and node.op == Op.CELLS]
     lines = [group for group in dict.fromkeys(groups) if all(isinstance(part, Fact) for part in group.arguments)]
-    return gaps_in_groups(Program(Call(Op.SPANS, tuple(lines))), document)
+    return [*gaps_in_groups(Program(Call(Op.SPANS, tuple(lines))), document), *likely_totals(lines)]
 
 
 def _answer(outcome: Outcome) -> float | list[str]:

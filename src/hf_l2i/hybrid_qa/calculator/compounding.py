@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from ..language.expressions import Call, Node, Op, call, constant, facts_in
-from ..language.programs import ProgramError
+from ..language.programs import NoSolution, ProgramError
 from .arithmetic import HUNDRED, ONE, evaluate
 from .derived_periods import months_until
 from .dimensions import Dimension, dimension, unit_power
@@ -26,7 +26,7 @@ def compound_rate(node: Call, ends: Sequence[Node], expand: Expand) -> Node:
     if len(ends) < 2:
         raise ProgramError("cagr takes the last and the first value, or a range of periods")
     if evaluate(ends[0]) * evaluate(ends[1]) < 0:
-        raise ProgramError("a figure that changes its sign has no compound growth rate")
+        raise NoSolution("a figure that changes its sign has no compound growth rate")
     if node.arguments[2:]:
         return _rate(ends[0], ends[1], call(Op.RATIO, ONE, expand(node.arguments[2])))
     months = _end_of(node.arguments[0]) - _end_of(node.arguments[1])

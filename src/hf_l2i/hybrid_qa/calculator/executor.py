@@ -73,6 +73,10 @@ def _in_unit(working: Node, program: Program, expander: Expander) -> tuple[Node,
     if is_rate:
         raise ProgramError("the answer is a percentage, so it cannot be put in that unit")
     scale, power = _own_scale(answer, expander)
+    if power > 1:
+        expander.world.warn(
+            f"This multiplies figures that are each in {scale}s. If one is a plain factor, type its number instead."
+        )
     if power not in (0, 1):
         # No scale word fits a million squared or a number per million, so these are given in whole units.
         working, scale = converted(working, MULTIPLIERS[scale] ** power), ""

@@ -6,6 +6,7 @@ from itertools import compress, groupby, takewhile
 
 from .cells import EMPTY, CellValue, Grid, filled_cells, filled_texts, has_amounts, retexted, text_cell, texts_of
 from .codes import holds_codes, with_codes_marked
+from .quantities import is_year
 
 _BEFORE, _AFTER = re.compile(r"(?:[A-Z]{1,2})?[$€£¥₹]\s*\(?|\("), re.compile(r"\)\s*%?|%\s*\)?")
 _LONGEST_SIGN, _WIDE = 5, 8
@@ -93,6 +94,8 @@ def _joined(cells: _Sparse) -> _Sparse:
     joined: _Sparse = {}
     amount = sign = None
     for column, cell in cells.items():
+        # In the corner, a sign is the table's currency.
+        sign = None if sign == 0 and is_year(cell.text) else sign
         if cell.is_amount or (sign is not None and cell.text.isdigit()):
             joined[column] = cell if sign is None else retexted(cell, joined.pop(sign).text + cell.text)
             amount, sign = column, None

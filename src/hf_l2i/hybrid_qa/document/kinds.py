@@ -9,7 +9,7 @@ Kind = Literal["money", "per share", "shares", "count", "rate", ""]
 # The patterns read text in lower case.
 _HINT = re.compile(
     r"share|per|grant|price|outstanding|ps\b|number|no\.|#|count|dilut|denominator|rat[ei]|\((?:x|times|units)\)|fte"
-    r"|days|d[spi]o\b"
+    r"|days|d[spi]o\b|multiple"
 )
 _EXCEPTION = re.compile(r"\b(?:except|other than)\b.*|\(see [^()]*\)")
 _PER_SHARE = re.compile(
@@ -41,7 +41,8 @@ _COUNT = re.compile(
     r"|\w count\b|\((?:number|no\.|#|units|count)\)"
 )
 _RATE = re.compile(
-    r"^(?:(?!at |of |in |on |from )[\w/-]+ ){0,3}(?:ratio|(?:tax|growth|discount|exchange|churn|occupancy) rate)\W*$"
+    r"^(?:(?!at |of |in |on |from )[\w/-]+ ){0,3}(?:ratio|multiple"
+    r"|(?:tax|growth|discount|exchange|churn|occupancy) rate)\W*$"
     r"|\((?:x|times|(?:in )?days)\)|^d[spi]o$"
     r"|^(?:average )?days['’]? (?:of |in )?(?:sales|inventor|(?:accounts )?(?:payable|receivable)|cash|supply)"
     r"|\b(?:debtor|creditor|inventory|stock|receivable|payable|working capital)s? days\W*$"

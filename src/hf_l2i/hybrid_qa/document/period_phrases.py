@@ -275,7 +275,10 @@ _WRITTEN: list[tuple[str, _Read]] = [
     (rf"(?:fiscal )?(?:quarter(?:s|ly)?|qtr\.?){_ENDED}", lambda m, _: {"months": 3}),
     (rf"month{_ENDED}", lambda m, _: {"months": 1}),
     (r"as (?:of|at)|(?:fiscal )?year[ -]end|end of", lambda m, _: {"months": 0}),
-    (rf"(?:(?:fiscal|financial) )?years?(?:{_ENDED}| to(?= \d\d? ))|fiscal years?", lambda m, _: {"months": 12}),
+    (
+        rf"(?:(?:fiscal|financial) )?years?(?:{_ENDED}| to(?= \d\d? | {MONTH} \d))|fiscal years?",
+        lambda m, _: {"months": 12},
+    ),
 ]
 # A phrase is whole words, though "Q2FY25" and "FY25Q2" are two phrases each.
 _START, _END = r"(?:(?<![\w$€£])|(?<=[\dqh])(?=fy)|(?<=\d)(?=[qh][1-4]))", r"(?:(?![^\W_])|(?=fy\d|[qh][1-4]))"

@@ -24,7 +24,8 @@ LINES = (
     Line(
         "income",
         "total revenue|total revenues|total net sales|total net revenue|total net revenues|total sales|revenue|revenues"
-        "|net sales|net revenue|net revenues|turnover|sales|sales revenue|top line",
+        "|net sales|net revenue|net revenues|turnover|sales|sales revenue|top line|total operating revenues"
+        "|total operating revenue|operating revenues|operating revenue|revenue from operations",
         "total income",
         "Revenues|RevenueFromContractWithCustomerExcludingAssessedTax|RevenuesNetOfInterestExpense|Revenue",
     ),

@@ -1,6 +1,7 @@
-"""Names for the features along an array's last axis."""
+"""The shapes of a grammar's arrays. They need no torch, so the label builder loads without it."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 
 class Columns:
@@ -22,3 +23,14 @@ class Columns:
 
     def __getitem__(self, name: str) -> int | slice:
         return self._places[name]
+
+
+class Sizes(NamedTuple):
+    """What a grammar gives the decoder. The last `deriving_operators` of its symbols are the deriving head's."""
+
+    symbols: int
+    deriving_operators: int
+    slots: int
+    clues: int
+    match_kinds: int
+    step_features: Columns

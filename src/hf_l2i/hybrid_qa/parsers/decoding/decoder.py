@@ -7,27 +7,16 @@ from torch import nn
 
 from ...configuration_l2i import L2IConfig
 from ..matching import MASKED, MultiHead
-from .columns import Columns
+from .columns import Sizes
 
 # Clues lie between 0 and 1, so their gates need a head start on the dot products.
 _GATE_GAIN = 3.0
 
 
-class Sizes(NamedTuple):
-    """What a grammar gives the decoder. The last `deriving_operators` of its symbols are the deriving head's."""
-
-    symbols: int
-    deriving_operators: int
-    slots: int
-    clues: int
-    match_kinds: int
-    step_features: Columns
-
-
 class Memory(NamedTuple):
     """What the encoder leaves for the decoder. Every tensor starts with the batch.
 
-    The facts are what can be pointed at: numbers in format 1, and the outline's items in format 2.
+    The facts are what can be pointed at: numbers in the cells grammar, and items in the outline.
     """
 
     tokens: torch.Tensor  # [tokens, size]

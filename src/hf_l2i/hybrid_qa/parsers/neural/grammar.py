@@ -17,7 +17,7 @@ from ...document.facts import Fact
 from ...document.quantities import SCALES
 from ...document.words import stems
 from ...language.expressions import Call, Node, Number, Op, Span, constant
-from ..decoding.decoder import Sizes
+from ..decoding.columns import Sizes
 from ..encoding.tokens import Encoding
 from ..sketches import CONSTANTS, DERIVING_OPERATORS, GROUPS, Intervention, Sketch, SketchOp, operands
 from .feature_names import CLUES, MATCH_KINDS, STEP_FEATURES

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ...language.expressions import Op, Span
 from ...language.programs import Change, Program, Unit
-from ..decoding.decoder import Sizes
+from ..decoding.columns import Sizes
 from .building import build, leaf, magnitudes
 from .encoding import OutlineEncoding
 from .feature_names import CLUES, MATCH_KINDS, STEP_FEATURES

@@ -1,0 +1,37 @@
+"""Ordinary tables on which a sound program would give a wrong number, or none, without a word."""
+
+import pytest
+
+import hf_l2i
+
+
+def calculate(table, program):
+    return hf_l2i.calculate([row.split("|") for row in table.split(";")], program)
+
+
+@pytest.mark.parametrize(
+    ("table", "program", "answer", "scale"),
+    [
+        ("£|2025|2024;Tickets|1,200|1,100;Bar|300|250", "[Tickets, 2025]", 1200, ""),
+        ("£m|2025|2024;EBITDA|120|110;Exit multiple|8|7.5", "[EBITDA, 2025] * [Exit multiple, 2025]", 960, "million"),
+        ("|2024/25|2023/24;Sales|40|30", "largest([Sales, *])", ["2024/25"], ""),
+        ("|2022|2023|2024;Sales|100|120|130", "solve [Sales, 2024] for cagr([Sales, 2022..2024]) = 20%", 144, ""),
+        ("|2023|2024;Operating revenues|1,200|1,600;Net income|300|400", "[net margin, 2024]", 25, "percent"),
+        ("|2023|2024;Revenue from operations|1,200|1,600;Net income|300|400", "[net margin, 2024]", 25, "percent"),
+        ("|Year to Mar 2025|Year to Mar 2024;Sales|1,200|1,300", "[Sales, 2025]", 1200, ""),
+    ],
+)
+def test_the_answer_is_right(table, program, answer, scale):
+    result = calculate(table, program)
+    assert (result["answer"], result["scale"]) == (answer, scale)
+
+
+def test_a_product_of_two_scaled_figures_is_pointed_out():
+    [warning] = calculate("£m|2025|2024;EBITDA|120|110;Factor|8|7.5", "[EBITDA, 2025] * [Factor, 2025]")["warnings"]
+    assert "each in millions" in warning
+
+
+@pytest.mark.parametrize(("last", "is_warned"), [(66, True), (67, False)])
+def test_an_unmarked_total_in_a_group_is_pointed_out(last, is_warned):
+    warnings = calculate(f"Region|Sales;North|12;South|23;West|31;Group|{last}", "sum([*, Sales])")["warnings"]
+    assert any('"Group" is counted as a line' in warning for warning in warnings) == is_warned
