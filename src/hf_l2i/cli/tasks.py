@@ -18,7 +18,6 @@ from hf_l2i.records import Record
 from hf_l2i.submissions import semeval
 from hf_l2i.submissions.finqa import finqa_answer, score_finqa_submission
 from hf_l2i.submissions.tat_qa import Submitted, Writer, read_submission, submitted
-from hf_l2i.training.hybrid_qa.operator_groups import gold_changes, operator_group
 
 from .chatting import chat_parser, check_requests
 from .libraries import start_transformers
@@ -125,6 +124,9 @@ def _score_answers(task: str, gold: Path, predictions: Path) -> dict[str, Any]:
     answers = [submission.get(record["uid"], {"answer": None, "scale": ""}) for record in records]
     scores = score_answers(answers, records)
     if hypothetical:
+        # The label builder loads numpy, which `calc` does without.
+        from hf_l2i.training.hybrid_qa.operator_groups import gold_changes, operator_group
+
         changes = gold_changes(everything)
         grouped = [record | {"answer_from": operator_group(changes.get(record["uid"]))} for record in records]
         scores["by_deriving_operator"] = score_answers(answers, grouped)["by_answer_source"]

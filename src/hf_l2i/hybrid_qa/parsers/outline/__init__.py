@@ -1,1 +1,1 @@
-"""The parser of format 2. It reads the question apart from the labels, and points at rows and columns by turns."""
+"""The outline grammar's parser. It reads the question apart from the labels, and points at rows and columns."""

@@ -1,4 +1,4 @@
-"""Every feature of format 2, by name. Saved models depend on the order."""
+"""Every feature of the outline grammar, by name. Saved models depend on the order."""
 
 from ...document.quantities import SCALES
 from ..decoding.columns import Columns
