@@ -14,7 +14,6 @@ def calculate(table, program):
     [
         ("£|2025|2024;Tickets|1,200|1,100;Bar|300|250", "[Tickets, 2025]", 1200, ""),
         ("£m|2025|2024;EBITDA|120|110;Exit multiple|8|7.5", "[EBITDA, 2025] * [Exit multiple, 2025]", 960, "million"),
-        ("|2024/25|2023/24;Sales|40|30", "largest([Sales, *])", ["2024/25"], ""),
         ("|2022|2023|2024;Sales|100|120|130", "solve [Sales, 2024] for cagr([Sales, 2022..2024]) = 20%", 144, ""),
         ("|2023|2024;Operating revenues|1,200|1,600;Net income|300|400", "[net margin, 2024]", 25, "percent"),
         ("|2023|2024;Revenue from operations|1,200|1,600;Net income|300|400", "[net margin, 2024]", 25, "percent"),

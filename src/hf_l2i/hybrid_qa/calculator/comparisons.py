@@ -4,7 +4,7 @@ import re
 
 from ..document.facts import Fact
 
-_FISCAL_YEAR = re.compile(r"FY ?'?\d+|(?:FY ?)?\d{4}[/–-]\d\d(?:\d\d)?", re.IGNORECASE)
+_FISCAL_YEAR = re.compile(r"FY ?'?\d+", re.IGNORECASE)
 
 
 def distinct_labels(facts: list[Fact]) -> list[str]:
