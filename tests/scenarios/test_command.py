@@ -13,9 +13,8 @@ INCOME = ROOT / "examples/income_statement.csv"
 SHOW = ("--show", "[Operating income, 2024]")
 CASE = ("--case", "Lean", "[SG&A, 2024] -= 20")
 
-SESSIONS = re.findall(
-    r"```console\n\$ (.*?[^\\])\n(.*?)```", (ROOT / "docs/scenarios.md").read_text("utf-8"), re.DOTALL
-)
+PAGES = "".join((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/scenarios.md"))
+SESSIONS = re.findall(r"```console\n\$ (.*?[^\\])\n(.*?)```", PAGES, re.DOTALL)
 
 
 @pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=range(len(SESSIONS)))
