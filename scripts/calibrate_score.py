@@ -13,8 +13,8 @@ from torch.nn import functional
 
 import hf_l2i
 from hf_l2i.data import load_splits
-from hf_l2i.hybrid_qa.answering.doubts import DOUBTS
 from hf_l2i.hybrid_qa.answering.results import result
+from hf_l2i.hybrid_qa.answering.score_doubts import DOUBTS
 from hf_l2i.hybrid_qa.inference import predict, query_for
 from hf_l2i.metrics import score_answers
 from hf_l2i.submissions.prediction import predict_with_odds

@@ -8,6 +8,7 @@ from safetensors.torch import load_file, save_file
 from samples import ROOT, assert_holds, assert_refused
 
 import hf_l2i
+from hf_l2i.portable.remote_code import _flat_name
 
 FROZEN = ROOT / "tests/frozen/v1"
 QA, DETECTION = TASKS = ("hypothetical-qa", "counterfactual-detection")
@@ -84,7 +85,8 @@ def test_loads_without_the_package_and_again_after_each_kind_of_save(saved):
 
 def test_the_modules_that_are_saved_into_one_folder_have_names_of_their_own():
     for model in "hybrid_qa", "counterfactual":
-        names = [path.name for part in (model, "portable") for path in (ROOT / "src/hf_l2i" / part).rglob("[a-z]*.py")]
+        paths = (path for part in (model, "portable") for path in (ROOT / "src/hf_l2i" / part).rglob("[a-z]*.py"))
+        names = [_flat_name(path, ROOT / "src/hf_l2i" / model / "entry.py") for path in paths]
         assert len(set(names)) == len(names) > 10
 
 

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 import torch
 from samples import DOCUMENT, FACTUAL, HYPOTHETICAL, PARAGRAPHS, ROOT, TABLE
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, Trainer, TrainingArguments
 
 import hf_l2i
 from hf_l2i.hybrid_qa.language.parsing import parse_program
@@ -29,6 +29,7 @@ TAUGHT = {
     "Kayaks for revenue of 2,000 in 2023?": ("solve [Kayaks, 2023] for [Total revenue, 2023] = 2000", 1550),
     "Average kayaks?": ("average([Kayaks, *])", 1000),
 }
+ROWS = [{"table": TABLE, "question": question, "program": program} for question, (program, _) in TAUGHT.items()]
 
 
 def new_model(encoder):
@@ -51,8 +52,7 @@ def config(tiny_encoder):
 def taught(tiny_encoder, outline_processor, tmp_path_factory):
     """The folder of a tiny model that has learned `TAUGHT` by heart."""
     model, folder = new_model(tiny_encoder), tmp_path_factory.mktemp("outline")
-    rows = [{"table": TABLE, "question": question, "program": program} for question, (program, _) in TAUGHT.items()]
-    dataset = hf_l2i.QuestionDataset(rows, model, outline_processor)
+    dataset = hf_l2i.QuestionDataset(ROWS, model, outline_processor)
     batch = dataset.collate(list(dataset))
     optimizer = torch.optim.Adam([own for own in model.train().parameters() if own.requires_grad], 5e-3)
     for _ in range(80):
@@ -157,6 +157,15 @@ def test_rows_with_programs_teach_the_whole_language(taught):
     for question, (_, answer) in TAUGHT.items():
         result = qa(table=TABLE, question=question)
         assert result["answer"] == hf_l2i.calculate(TABLE, result["program"])["answer"] == answer
+
+
+def test_the_stock_trainer_trains_and_scores_it(taught, outline_processor, tmp_path):
+    model = hf_l2i.L2IForHybridQA.from_pretrained(taught)
+    dataset = hf_l2i.QuestionDataset(ROWS, model, outline_processor)
+    arguments = TrainingArguments(tmp_path, max_steps=1, use_cpu=True, per_device_eval_batch_size=2)
+    trainer = Trainer(model, arguments, dataset.collate, dataset, dataset, compute_metrics=dataset.compute_metrics)
+    trainer.train()
+    assert trainer.evaluate().items() >= {"eval_exact_match": 100, "eval_program_accuracy": 100}.items()
 
 
 def test_a_decline_offers_the_likeliest_program(taught):

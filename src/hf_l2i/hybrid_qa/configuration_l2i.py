@@ -45,6 +45,7 @@ class L2IConfig(PortableConfig):
     }
     pipeline_task = "hypothetical-qa"
     hub_task = "table-question-answering"
+    keyword_only = ("grammar", "linking_layers", "adapter_rank", "doubt_weights")
     # `Trainer` can join batches only where they differ in one dimension.
     keys_to_ignore_at_inference: ClassVar = ["logits"]
 

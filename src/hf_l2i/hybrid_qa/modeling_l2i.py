@@ -191,24 +191,24 @@ class L2IForHybridQA(PortableModel):
         token_features: torch.Tensor,
         fact_features: torch.Tensor,
         fact_links: torch.Tensor,
-        label_states: torch.Tensor,
+        item_states: torch.Tensor,
         text_states: torch.Tensor,
         word_ids: torch.Tensor,
-        label_words: torch.Tensor,
+        item_words: torch.Tensor,
     ) -> Memory:
         """What `encode` does, with the outline. Only the question goes through the encoder."""
         names, length = OUTLINE_TOKEN_FEATURES, input_ids.shape[1]
         embeddings, words = (self.get_input_embeddings()(ids) for ids in (input_ids, word_ids))
-        token_features, fact_features, fact_links, label_states, text_states = (
-            x.to(embeddings.dtype) for x in (token_features, fact_features, fact_links, label_states, text_states)
+        token_features, fact_features, fact_links, item_states, text_states = (
+            x.to(embeddings.dtype) for x in (token_features, fact_features, fact_links, item_states, text_states)
         )
         own_features = token_features[:, :length] * attention_mask[..., None]
         inputs = embeddings + self.token_features(own_features)
         encoded = self.encoder(inputs_embeds=inputs, attention_mask=attention_mask, output_hidden_states=True)
         states, meaningful = encoded.last_hidden_state, own_features[..., names["has_meaning"]]
-        matches = all_matches(fact_links, embeddings, states, meaningful, words, label_words, label_states)
+        matches = all_matches(fact_links, embeddings, states, meaningful, words, item_words, item_states)
         tokens, items, clues = self.linker(
-            _all_layers(encoded), text_states, token_features, label_states, fact_features, matches
+            _all_layers(encoded), text_states, token_features, item_states, fact_features, matches
         )
 
         in_question, in_text = (token_features[..., names[name]] > 0 for name in ("in_question", "in_text"))
@@ -242,10 +242,10 @@ class L2IForHybridQA(PortableModel):
         roles: torch.Tensor | None = None,
         tags: torch.Tensor | None = None,
         factual_inputs: torch.Tensor | None = None,
-        label_states: torch.Tensor | None = None,
+        item_states: torch.Tensor | None = None,
         text_states: torch.Tensor | None = None,
         word_ids: torch.Tensor | None = None,
-        label_words: torch.Tensor | None = None,
+        item_words: torch.Tensor | None = None,
     ) -> L2IOutput:
         """Score given answers. The inputs come from `QuestionDataset.collate`, which gives those that the model needs.
 
@@ -259,7 +259,7 @@ class L2IForHybridQA(PortableModel):
         else:
             features = _given(input_ids, attention_mask, token_features, fact_features, fact_links)
             if self.config.has_outline:
-                memory = self.link(*features, *_given(label_states, text_states, word_ids, label_words))
+                memory = self.link(*features, *_given(item_states, text_states, word_ids, item_words))
             else:
                 memory = self.encode(*features, assumption_mask=given)  # type: ignore[misc]
             steps = _given(previous_actions, slots, relations, allowed_actions)

@@ -31,6 +31,7 @@ class PortableConfig(PreTrainedConfig):
         entry_classes: The names in it, by Auto class and under "pipeline".
         pipeline_task: The pipeline's name.
         hub_task: The nearest of the Hub's own tasks.
+        keyword_only: Settings that came after the first release, which gave `format_version` the last position.
     """
 
     sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
@@ -38,6 +39,7 @@ class PortableConfig(PreTrainedConfig):
     entry_classes: ClassVar[dict[str, str]]
     pipeline_task: ClassVar[str]
     hub_task: ClassVar[str]
+    keyword_only: ClassVar[tuple[str, ...]] = ()
 
     encoder_config: Any = None
     format_version: int = FORMAT_VERSION
@@ -49,7 +51,8 @@ class PortableConfig(PreTrainedConfig):
         if has_own_constructor:
             return
         by_keyword, shared = cls.__init__, len(fields(PortableConfig))
-        names = ["encoder_config", *(field.name for field in fields(cls)[shared:]), "format_version"]
+        own = [field.name for field in fields(cls)[shared:] if field.name not in cls.keyword_only]
+        names = ["encoder_config", *own, "format_version"]
 
         @wraps(by_keyword)
         def by_position(self: PortableConfig, *values: Any, **settings: Any) -> None:

@@ -15,7 +15,7 @@ from ..document.reports import AnyDocument
 from ..language.expressions import Node, Span
 from ..language.programs import Change, NoSolution, Program, ProgramError
 from ..parsers.parses import Candidate, Parse
-from .doubts import doubts_of, is_idle
+from .score_doubts import doubts_of, is_idle
 
 # Keeps the log-odds finite.
 _LEAST = 1e-5

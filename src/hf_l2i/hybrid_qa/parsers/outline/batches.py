@@ -40,7 +40,7 @@ class Batcher:
         encodings = [grammar.encoding for grammar in grammars]
         tokens, items = max(len(own.tokens) for own in encodings), max(1, *(len(own.items) for own in encodings))
         ids = [np.array([token.id for token in own.tokens[: own.question_length]], np.int64) for own in encodings]
-        word_ids, label_words = zip(*map(self._words, grammars), strict=True)
+        word_ids, item_words = zip(*map(self._words, grammars), strict=True)
         length, words = max(map(len, ids)), max(1, *map(len, word_ids))
         features = [grammar.features for grammar in grammars]
         return {
@@ -49,10 +49,10 @@ class Batcher:
             "token_features": stack([own.tokens for own in features], [tokens, features[0].tokens.shape[1]]),
             "fact_features": stack([own.items for own in features], [items, features[0].items.shape[1]]),
             "fact_links": stack([own.links for own in features], [items, features[0].links.shape[1], tokens]),
-            "label_states": stack(list(map(self._label_states, grammars)), [items, 2, self._size]).float(),
+            "item_states": stack(list(map(self._item_states, grammars)), [items, 2, self._size]).float(),
             "text_states": stack(list(map(self._text_states, grammars)), [tokens, self._size]).float(),
             "word_ids": stack(word_ids, [words], self._tokenizer.pad_token_id),
-            "label_words": stack(label_words, [items, words]),
+            "item_words": stack(item_words, [items, words]),
         }
 
     def read_ahead(self, grammars: Iterable[OutlineGrammar]) -> None:
@@ -87,7 +87,7 @@ class Batcher:
             for item, label in zip(encoding.items, encoding.labels, strict=True)
         ]
 
-    def _label_states(self, grammar: OutlineGrammar) -> np.ndarray:
+    def _item_states(self, grammar: OutlineGrammar) -> np.ndarray:
         vectors = [self._vectors[key] for pair in self._keys(grammar) for key in pair]
         return np.array(vectors, np.float16).reshape(-1, 2, self._size)
 
@@ -104,9 +104,9 @@ class Batcher:
             for index, label in enumerate(encoding.labels)
             for word in (_first_pieces(self._tokenizer, label) if encoding.items[index].kind < Kind.NUMBER else ())
         ]
-        label_words = np.zeros((len(encoding.items), len(places)), np.float32)
-        label_words[[index for index, _ in pairs], [place for _, place in pairs]] = 1
-        return np.array(list(places), np.int64), label_words
+        item_words = np.zeros((len(encoding.items), len(places)), np.float32)
+        item_words[[index for index, _ in pairs], [place for _, place in pairs]] = 1
+        return np.array(list(places), np.int64), item_words
 
 
 @lru_cache(maxsize=200_000)

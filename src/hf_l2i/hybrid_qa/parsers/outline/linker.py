@@ -50,7 +50,7 @@ class Linker(nn.Module):
         question: torch.Tensor,
         text_states: torch.Tensor,
         token_features: torch.Tensor,
-        label_states: torch.Tensor,
+        item_states: torch.Tensor,
         item_features: torch.Tensor,
         matches: torch.Tensor,
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
@@ -64,7 +64,7 @@ class Linker(nn.Module):
         links = matches[:, :, :LINKS:2]
         mentioned = (links / links.sum(dim=-1, keepdim=True).clamp(min=1)).flatten(1, 2) @ tokens
         mentioned = mentioned.unflatten(1, (-1, 2)).flatten(2)
-        scaled = label_states.flatten(2) * label_states.shape[-1] ** 0.5
+        scaled = item_states.flatten(2) * item_states.shape[-1] ** 0.5
         items = self.labels(scaled) + self.clues(clues) + self.mentions(mentioned)
 
         states = torch.cat([tokens, items], dim=1)
@@ -92,19 +92,19 @@ def all_matches(
     states: torch.Tensor,
     meaningful: torch.Tensor,
     word_embeddings: torch.Tensor,
-    label_words: torch.Tensor,
-    label_states: torch.Tensor,
+    item_words: torch.Tensor,
+    item_states: torch.Tensor,
 ) -> torch.Tensor:
     """The links, and two softer matches that reach synonyms: of the words alone, and of their states.
 
     Args:
         embeddings, states, meaningful: For each token of the question.
-        word_embeddings: Those of the labels' words, and `label_words` [batch, items, words] which label has which.
+        word_embeddings: Those of the labels' words, and `item_words` [batch, items, words] which label has which.
     """
     cosines = _directions(word_embeddings) @ _directions(embeddings).transpose(1, 2)
     alike = ((cosines - _UNRELATED) / (_ALIKE - _UNRELATED)).clamp(0, 1)
-    by_words = (label_words.float() @ alike).clamp(max=1) * meaningful[:, None]
-    by_states = (label_states[:, :, 0].float() @ _directions(states).transpose(1, 2)) * meaningful[:, None]
+    by_words = (item_words.float() @ alike).clamp(max=1) * meaningful[:, None]
+    by_states = (item_states[:, :, 0].float() @ _directions(states).transpose(1, 2)) * meaningful[:, None]
     soft = _padded(torch.stack([by_words, by_states], dim=2), links.shape[-1])
     return torch.cat([links, soft.to(links.dtype)], dim=2)
 
