@@ -132,10 +132,10 @@ def test_a_varied_question_keeps_its_answer_or_names_the_hidden_row(outline_proc
 
 
 def test_what_a_program_leaves_out_is_found(outline_processor, config):
-    asked = example("Kayaks and paddles in 2024, in the bear case, plus 70?", "[Kayaks, 2024]", DOCUMENT)
+    asked = example("Kayaks and paddles in 2024, in the bear case, plus 70%?", "[Kayaks, 2024]", DOCUMENT)
     _, targets = checked(asked, outline_processor, config)
     left = leftovers(targets.encoding, targets.grammar.features, targets.drafts[-1].pointed, "in the case plus and")
-    assert (left.labels, left.unknown, left.numbers) == (("paddles",), ("bear",), ("70",))
+    assert (left.labels, left.unknown, left.numbers) == (("paddles",), ("bear",), ("70%",))
 
 
 @pytest.mark.parametrize(

@@ -65,4 +65,4 @@ def _is_implied(number: Item, chosen: Sequence[Item]) -> bool:
 
 
 def _size(fact: Fact) -> Decimal:
-    return abs(fact.value) * MULTIPLIERS[fact.scale]
+    return abs(fact.value) * MULTIPLIERS.get(fact.scale, 1)
