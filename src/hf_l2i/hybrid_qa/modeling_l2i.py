@@ -21,10 +21,8 @@ from .parsers.outline.adapters import add_adapters, freeze_all_but_adapters, wit
 from .parsers.outline.feature_names import TOKEN_FEATURES as OUTLINE_TOKEN_FEATURES
 from .parsers.outline.grammar import OUTLINE_SIZES
 from .parsers.outline.linker import Linker, all_matches
+from .parsers.similarity import directions, likeness
 from .parsers.tagop.tagop_heads import Reading, TagLogit, TagOp, contrastive_loss
-
-# The cosine between two word embeddings at which they begin to count as similar, and at which they count in full.
-_UNRELATED, _ALIKE = 0.28, 0.65
 
 
 @dataclass
@@ -329,8 +327,6 @@ def _given(*tensors: torch.Tensor | None) -> Any:
 
 
 def word_similarity(embeddings: torch.Tensor, meaningful: torch.Tensor, in_question: torch.Tensor) -> torch.Tensor:
-    """[batch, labels' tokens, question's tokens], from 0 to 1. It reaches synonyms that training never showed."""
-    # In half precision, a padding embedding of zeros would be normalised to NaN.
-    directions = functional.normalize(embeddings.detach().float(), dim=-1) * meaningful[..., None]
-    cosines = (directions * ~in_question[..., None]) @ (directions * in_question[..., None]).transpose(1, 2)
-    return ((cosines - _UNRELATED) / (_ALIKE - _UNRELATED)).clamp(0, 1)
+    """[batch, labels' tokens, question's tokens], from 0 to 1."""
+    words = directions(embeddings.detach()) * meaningful[..., None]
+    return likeness((words * ~in_question[..., None]) @ (words * in_question[..., None]).transpose(1, 2))

@@ -46,6 +46,12 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(word.stem for word in content_words(text))
 
 
+@lru_cache(maxsize=8192)
+def phrase_of(text: str) -> str:
+    """Its stems in order, padded so that one phrase is `in` another only as whole words."""
+    return f" {' '.join(word.stem for word in content_words(text))} "
+
+
 def year_words(text: str) -> list[Word]:
     return [word for word in content_words(text) if is_year(word.stem) and "," not in text[word.start : word.end]]
 

@@ -3,6 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
 
 class Columns:
     """The names along an array's last axis. `columns["name"]` is a place, or a slice for a group of names."""

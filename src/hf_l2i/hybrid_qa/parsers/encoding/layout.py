@@ -3,8 +3,6 @@
 The paper's flat layout has the digits too, and as many sentences as fit.
 """
 
-import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -16,12 +14,10 @@ from ...document.documents import Document
 from ...document.prose import Sentence
 from ...document.tables import Cell, Row
 from ...document.words import coverage, stems
+from ..relevance import relevance
 
 _Part = TypeVar("_Part", Row, Sentence)
 
-# A sentence is read only if it matches the question nearly as well as the best row does, and the best sentence.
-_SHARE_OF_BEST_ROW = 0.8
-_SHARE_OF_BEST_SENTENCE = 0.45
 _MOST_CELLS = 600
 # In characters.
 _SHORT_TEXT = 480
@@ -64,23 +60,7 @@ def choose_view(
     asked = frozenset(word.stem for word in document.vocabulary.read(question))
     outline = _outline(document, flat)
     row_words = [frozenset().union(*(stems(segment.text) for segment in parts)) for parts in outline.values()]
-    sentence_words = [stems(sentence.text) for sentence in document.sentences]
-    # Rows share their headers, so the table counts once towards a word's frequency.
-    frequency = Counter(word for words in (frozenset().union(*row_words), *sentence_words) for word in words & asked)
-    weights = {word: math.log(1 + (len(sentence_words) + 2) / count) for word, count in frequency.items()}
-
-    def relevance(words: frozenset[str]) -> float:
-        return math.fsum(weights[word] for word in words & asked)
-
-    row_scores, sentence_scores = list(map(relevance, row_words)), list(map(relevance, sentence_words))
-    floor = max(
-        _SHARE_OF_BEST_ROW * max(row_scores, default=0), _SHARE_OF_BEST_SENTENCE * max(sentence_scores, default=0)
-    )
-    # A short text's numbers are all read, since a question may call them something else.
-    with_numbers = [sentence for sentence in document.sentences if sentence.facts]
-    if sum(len(sentence.text) for sentence in with_numbers) <= _SHORT_TEXT:
-        pairs = zip(document.sentences, sentence_scores, strict=True)
-        sentence_scores = [score + floor * bool(sentence.facts) for sentence, score in pairs]
+    row_scores, sentence_scores, floor = relevance(asked, row_words, document.sentences, _SHORT_TEXT)
     sentences, spent = [], 0
     for sentence in _ranked(document.sentences, sentence_scores, 0 if flat else floor):
         cost = length(_sentence_segment(sentence))

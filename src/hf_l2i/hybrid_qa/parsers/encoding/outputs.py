@@ -9,6 +9,7 @@ from ...document.facts import Fact
 from ...language.expressions import Node, Span, map_leaves
 from ...language.programs import ProgramError
 from ..parses import Candidate, Parse
+from ..relevance import long_table_warning
 from ..sketches import ScoredSketch
 from ..translating import translate
 from .tokens import Encoding
@@ -45,9 +46,7 @@ def _in_report(candidate: Candidate, excerpt: Excerpt) -> Candidate:
 def _left_unread(encoding: Encoding) -> tuple[str, ...]:
     view, document, warnings = encoding.view, encoding.document, []
     if (seen := len(view.rows)) < (rows := len(document.table.rows)):
-        warnings.append(
-            f"The table is long: the model read the {seen} of its {rows} rows that best match the question."
-        )
+        warnings.append(long_table_warning(seen, rows))
     if view.text_is_long:
         seen, sentences = len(view.sentences), len(document.sentences)
         warnings.append(f"The text is long: the model read the {seen} of its {sentences} sentences that best match.")

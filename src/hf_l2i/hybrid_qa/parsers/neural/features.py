@@ -4,16 +4,16 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...document.facts import Fact
 from ...document.quantities import SCALES, is_year
-from ...document.words import content_words, coverage, stems, years
+from ...document.words import content_words, coverage, phrase_of, stems, years
 from ...relations.flow import flow_of
+from ..decoding.columns import Floats
 from ..encoding.layout import Role
 from ..encoding.tokens import Encoding
 from .feature_names import (
@@ -28,8 +28,6 @@ from .feature_names import (
     SECTION,
     TOKEN_FEATURES,
 )
-
-Floats = NDArray[np.float32]
 
 _OCCURS_IN = {role: TOKEN_FEATURES[f"occurs_in.{role.name.lower()}"] for role in MATCHED_ROLES}
 # The characters on either side of a number in a sentence that stand in for its row label.
@@ -114,7 +112,7 @@ def fact_features(encoding: Encoding) -> Floats:
     if not facts:
         return np.zeros((0, len(FACT_FEATURES)), np.float32)
     asked = encoding.asked
-    phrase = _phrase(encoding.question)
+    phrase = phrase_of(encoding.question)
     asked_years = years(encoding.question) or [0]
     periods = [fact.period for fact in facts if fact.row and fact.period] or [0]
     first_asked, last_asked, first_period, last_period = min(asked_years), max(asked_years), min(periods), max(periods)
@@ -201,15 +199,10 @@ def labels_of(encoding: Encoding, fact: Fact) -> _Labels:
     return _Labels(before.rsplit(". ")[-1], str(fact.period or ""), after.split(". ")[0])
 
 
-@lru_cache(maxsize=8192)
-def _phrase(text: str) -> str:
-    return f" {' '.join(word.stem for word in content_words(text))} "
-
-
 def _overlap(label: str, asked: frozenset[str], phrase: str) -> tuple[float, float, float]:
     """The share of a label's words in the question, their number, and that number if they come in a row."""
     shared = math.log1p(len(stems(label) & asked)) / 2
-    return coverage(label, asked), shared, shared * (_phrase(label) in phrase)
+    return coverage(label, asked), shared, shared * (phrase_of(label) in phrase)
 
 
 def _rank(fact: Fact, values: list[Decimal]) -> float:

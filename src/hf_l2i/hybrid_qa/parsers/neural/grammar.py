@@ -17,11 +17,10 @@ from ...document.facts import Fact
 from ...document.quantities import SCALES
 from ...document.words import stems
 from ...language.expressions import Call, Node, Number, Op, Span, constant
-from ..decoding.columns import Sizes
+from ..decoding.columns import Floats, Sizes
 from ..encoding.tokens import Encoding
 from ..sketches import CONSTANTS, DERIVING_OPERATORS, GROUPS, Intervention, Sketch, SketchOp, operands
 from .feature_names import CLUES, MATCH_KINDS, STEP_FEATURES
-from .features import Floats
 from .step_features import StepFeatures
 
 Symbol = Number | str

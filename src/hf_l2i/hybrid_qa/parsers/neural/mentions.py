@@ -1,18 +1,14 @@
 """Where in the question each fact is named, which ties a number to the line and the period that it is said of."""
 
-import re
-
 import numpy as np
 
 from ...document.facts import Fact
 from ...document.quantities import is_year
 from ...document.words import stems
+from ..clause_ties import clause_ties
+from ..decoding.columns import Floats
 from ..encoding.tokens import Encoding
-from .features import Floats, labels_of
-
-_BREAK = re.compile(r"[,;:?!](?!\d)|\.(?!\d)|\s[-–—]\s|\b(?:and|but|while|if|with)\b", re.IGNORECASE)
-# In characters: what a break between clauses adds to a distance, and the distance at which a tie has mostly faded.
-_BREAK_LENGTH, _FADING = 25, 40
+from .features import labels_of
 
 
 def premises(encoding: Encoding) -> list[int]:
@@ -25,17 +21,11 @@ def premises(encoding: Encoding) -> list[int]:
 def nearness(encoding: Encoding) -> Floats:
     """[facts, facts, 2]: how near a number of the question is to the words for another fact's row, and its column."""
     facts, question = encoding.facts, encoding.question
-    breaks = np.array([match.start() for match in _BREAK.finditer(question)])
     numbers = [index for index, fact in enumerate(facts) if fact.source == "question"]
     near = np.zeros((len(facts), len(facts), 2), np.float32)
     if not numbers or not encoding.words:
         return near
-
-    def places(offsets: list[int]) -> np.ndarray:
-        return np.array(offsets) + _BREAK_LENGTH * breaks.searchsorted(offsets)
-
-    distances = places([facts[index].start for index in numbers])[:, None] - places([w.start for w in encoding.words])
-    ties = np.exp(-np.abs(distances) / _FADING)
+    ties = clause_ties(question, [facts[index].start for index in numbers], [word.start for word in encoding.words])
     distinct: dict[str, int] = {}
     labels = [[distinct.setdefault(label, len(distinct)) for label in labels_of(encoding, fact)[:2]] for fact in facts]
     shared = np.array([[word.stem in own for word in encoding.words] for own in map(stems, distinct)])

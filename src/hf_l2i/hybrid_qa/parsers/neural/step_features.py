@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...relations.flow import flow_of
+from ..decoding.columns import Floats
 from ..encoding.tokens import Encoding
 from .feature_names import STEP_FEATURES
-from .features import Floats
 from .mentions import nearness, premises
 
 

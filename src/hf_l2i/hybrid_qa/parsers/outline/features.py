@@ -1,22 +1,20 @@
 """What string matching and the calendar already know, handed to the network so that it need not learn it."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...document.fiscal_years import fiscal_years_of
 from ...document.periods import Match, Period, match_period
 from ...document.synonyms import usual_term
-from ...document.words import content_words, stems
+from ...document.words import content_words, phrase_of, stems
+from ..decoding.columns import Floats
 from .encoding import FOLLOW_UP, OutlineEncoding, is_measure
 from .feature_names import CONTEXT_LINK, LABEL_LINK, LINKS, MATCH_FEATURES, MATCHED_KINDS, OWN_LINK, TOKEN_FEATURES
 from .items import Item, Kind
 from .own_features import own_features, term_of
-
-Floats = NDArray[np.float32]
 
 # What a word counts for when it is only a synonym of the label's, or fits its period only loosely.
 _LOOSE = 0.6
@@ -72,7 +70,7 @@ class Features:
     def _match_words(self) -> None:
         encoding, matches = self._encoding, self.matches
         usual = {usual_term(stem): positions for stem, positions in self._asked.items()}
-        phrase, known = _phrase(encoding.question), {}
+        phrase, known = phrase_of(encoding.question), {}
 
         def match(text: str) -> tuple[Floats, tuple[float, float, float]]:
             if text not in known:
@@ -83,7 +81,7 @@ class Features:
                         weights[self._asked.get(stem) or usual.get(usual_term(stem), [])] = weight
                         shared += weight
                 share, count = shared / max(1, len(stems(text))), math.log1p(shared) / 2
-                known[text] = weights * (0.4 + 0.6 * share), (share, count, count * (_phrase(text) in phrase))
+                known[text] = weights * (0.4 + 0.6 * share), (share, count, count * (phrase_of(text) in phrase))
             return known[text]
 
         for index, (item, label) in enumerate(zip(encoding.items, encoding.labels, strict=True)):
@@ -203,8 +201,3 @@ def _period_of(item: Item) -> Period | None:
     if item.kind == Kind.TEXT_NUMBER:
         return Period(year=item.facts[0].period) if item.facts[0].period else None
     return item.period if item.kind < Kind.NUMBER else None
-
-
-@lru_cache(maxsize=8192)
-def _phrase(text: str) -> str:
-    return f" {' '.join(word.stem for word in content_words(text))} "

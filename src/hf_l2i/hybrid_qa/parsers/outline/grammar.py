@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from ...language.expressions import Op, Span
 from ...language.programs import Change, Program, Unit
-from ..decoding.columns import Sizes
+from ..decoding.columns import Floats, Sizes
 from .building import build, leaf, magnitudes
 from .encoding import OutlineEncoding
 from .feature_names import CLUES, MATCH_KINDS, STEP_FEATURES
-from .features import Features, Floats
+from .features import Features
 from .items import Item, Kind
 from .step_features import StepFeatures
 from .symbols import DERIVING_OPERATORS, FILLERS, MEASURES, SIGNATURES, SYMBOL_INDEX, SYMBOLS, Act, Slot, Symbol

@@ -6,10 +6,9 @@ from torch.nn import functional
 
 from ...configuration_l2i import L2IConfig
 from ..matching import MASKED
+from ..similarity import directions, likeness
 from .feature_names import CLUES, LINKS, MATCH_KINDS, OWN_FEATURES, TOKEN_FEATURES
 
-# The cosine between two word embeddings at which they begin to count as similar, and at which they count in full.
-_UNRELATED, _ALIKE = 0.28, 0.65
 _KINDS = OWN_FEATURES["kind"]
 
 
@@ -101,17 +100,11 @@ def all_matches(
         embeddings, states, meaningful: For each token of the question.
         word_embeddings: Those of the labels' words, and `item_words` [batch, items, words] which label has which.
     """
-    cosines = _directions(word_embeddings) @ _directions(embeddings).transpose(1, 2)
-    alike = ((cosines - _UNRELATED) / (_ALIKE - _UNRELATED)).clamp(0, 1)
+    alike = likeness(directions(word_embeddings) @ directions(embeddings).transpose(1, 2))
     by_words = (item_words.float() @ alike).clamp(max=1) * meaningful[:, None]
-    by_states = (item_states[:, :, 0].float() @ _directions(states).transpose(1, 2)) * meaningful[:, None]
+    by_states = (item_states[:, :, 0].float() @ directions(states).transpose(1, 2)) * meaningful[:, None]
     soft = _padded(torch.stack([by_words, by_states], dim=2), links.shape[-1])
     return torch.cat([links, soft.to(links.dtype)], dim=2)
-
-
-def _directions(vectors: torch.Tensor) -> torch.Tensor:
-    # In half precision, a padding embedding of zeros would be normalised to NaN.
-    return functional.normalize(vectors.float(), dim=-1)
 
 
 def _padded(tensor: torch.Tensor, length: int) -> torch.Tensor:

@@ -6,6 +6,7 @@ from ...calculator.binding import bind
 from ...language.expressions import Op, Span
 from ...language.programs import ProgramError
 from ..parses import Candidate, Parse
+from ..relevance import long_table_warning
 from .accounting import leftovers
 from .grammar import OutlineGrammar, Spelled
 from .items import Kind
@@ -37,5 +38,5 @@ def outline_parse(grammar: OutlineGrammar, results: Sequence[tuple[Spelled | Spa
         candidates.append(Candidate(program, probability, tuple(warnings), leftovers=left, names_period=names_period))
     seen, rows = len(encoding.by_kind[Kind.ROW]), len(encoding.outline.rows)
     is_cut = seen < rows and len(encoding.document.parts) == 1
-    cut = f"The table is long: the model read the {seen} of its {rows} rows that best match the question."
-    return Parse(tuple(candidates), absent=tuple(absent), warnings=(cut,) * is_cut, unbound=tuple(unbound))
+    cut = (long_table_warning(seen, rows),) if is_cut else ()
+    return Parse(tuple(candidates), absent=tuple(absent), warnings=cut, unbound=tuple(unbound))

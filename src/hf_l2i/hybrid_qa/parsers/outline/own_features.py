@@ -4,7 +4,6 @@ import math
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...document.facts import Fact
 from ...document.quantities import is_year
@@ -13,15 +12,15 @@ from ...document.synonyms import without_asides
 from ...language.glossary import Term, built_in_glossary
 from ...relations.flow import flow_of
 from ...relations.peers import is_derived, is_total
+from ..decoding.columns import Floats
 from .encoding import OutlineEncoding
 from .feature_names import OWN_FEATURES
 from .items import Item, Kind, Outline
 
-_Floats = NDArray[np.float32]
 _PLACES = {name: index for index, name in enumerate(OWN_FEATURES.names)}
 
 
-def own_features(encoding: OutlineEncoding) -> _Floats:
+def own_features(encoding: OutlineEncoding) -> Floats:
     """[items, OWN_FEATURES]"""
     known, features = _known(encoding.document), np.zeros((len(encoding.items), len(OWN_FEATURES)), np.float32)
     for index, item in enumerate(encoding.items):
@@ -50,7 +49,7 @@ def _other_names() -> dict[str, Term]:
 
 
 @per_document
-def _known(document: AnyDocument) -> dict[Item, _Floats]:
+def _known(document: AnyDocument) -> dict[Item, Floats]:
     return {}
 
 

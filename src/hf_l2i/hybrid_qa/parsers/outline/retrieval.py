@@ -8,6 +8,7 @@ from ...document.prose import Sentence
 from ...document.reports import AnyDocument, Report
 from ...document.synonyms import label_terms, terms
 from ...document.words import stems
+from ..relevance import relevance
 from ..table_choice import choose_paragraphs, choose_tables, question_terms
 from .items import Item, outline_of
 
@@ -15,8 +16,6 @@ MOST_ROWS = 100
 # Beside a filing's main statements, which are always shown.
 _OTHER_ROWS = 32
 _MAIN_STATEMENTS = ("income", "balance sheet", "cash flow")
-# A sentence is read only if it matches the question nearly as well as the best row does, and the best sentence.
-_SHARE_OF_BEST_ROW, _SHARE_OF_BEST_SENTENCE = 0.8, 0.45
 # In characters and in paragraphs.
 _SHORT_TEXT, _FEW_PARAGRAPHS = 600, 40
 
@@ -54,17 +53,9 @@ def choose_sentences(
 ) -> list[Sentence]:
     """The best first, within a `budget` of tokens."""
     sentences = _candidates(document, question)
-    asked = stems(question)
-    words = [stems(sentence.text) for sentence in sentences]
     headers = frozenset().union(*(stems(fact.column_label) for row in rows[:3] for fact in row.facts))
     row_words = [stems(row.label) | stems(row.context) | headers for row in rows] if sentences else []
-    frequency = Counter(word for own in (frozenset().union(*row_words), *words) for word in own & asked)
-    weights = {word: math.log(1 + (len(words) + 2) / count) for word, count in frequency.items()}
-    scores, row_scores = ([math.fsum(weights[word] for word in own & asked) for own in s] for s in (words, row_words))
-    floor = max(_SHARE_OF_BEST_ROW * max(row_scores, default=0), _SHARE_OF_BEST_SENTENCE * max(scores, default=0))
-    # A short text's numbers are all read, since a question may call them something else.
-    if sum(len(sentence.text) for sentence in sentences if sentence.facts) <= _SHORT_TEXT:
-        scores = [score + floor * bool(sentence.facts) for sentence, score in zip(sentences, scores, strict=True)]
+    _, scores, floor = relevance(stems(question), row_words, sentences, _SHORT_TEXT)
     chosen = []
     for index in sorted(range(len(sentences)), key=lambda index: -scores[index]):
         if scores[index] >= floor and (cost := length(sentences[index].text)) <= budget:

@@ -1,17 +1,14 @@
 """The features that change at each step: how each item stands to those that a draft has already chosen."""
 
-import re
-
 import numpy as np
 
+from ..clause_ties import clause_ties
+from ..decoding.columns import Floats
 from .encoding import OutlineEncoding
 from .feature_names import LABEL_LINK, OWN_FEATURES, OWN_LINK, STEP_FEATURES
-from .features import Features, Floats
+from .features import Features
 from .items import Kind
 
-_BREAK = re.compile(r"[,;:?!|](?!\d)|\.(?!\d)|\s[-–—]\s|\b(?:and|but|while|if|with)\b", re.IGNORECASE)
-# In characters: what a break between clauses adds to a distance, and the distance at which a tie has mostly faded.
-_BREAK_LENGTH, _FADING = 25, 40
 _LINES = (Kind.ROW, Kind.SECTION, Kind.MEASURE)
 
 
@@ -25,10 +22,9 @@ class StepFeatures:
         self._ends = np.array([12 * i.period.order[0] + i.period.order[1] if i.period else np.nan for i in items])
         self._months = np.array([item.period.months if item.period else np.nan for item in items])
         self._named = np.maximum(features.links[:, LABEL_LINK, :length], features.links[:, OWN_LINK, :length])
-        starts = np.array([token.start for token in encoding.tokens[:length]])
-        breaks = np.array([match.start() for match in _BREAK.finditer(encoding.question)])
-        places = starts + _BREAK_LENGTH * breaks.searchsorted(starts)
-        self._ties = np.exp(-np.abs(places[:, None] - places) / _FADING)
+        starts = [token.start for token in encoding.tokens[:length]]
+        # The bar before a follow-up is a break between clauses too.
+        self._ties = clause_ties(encoding.question.replace("|", ";"), starts, starts)
         self._known: dict[object, Floats] = {}
 
     def for_draft(self, pointed: tuple[int, ...], targets: tuple[int, ...], read: tuple[int, ...]) -> Floats:
