@@ -125,11 +125,11 @@ def _search_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Seque
     inputs = processor.pad([query.encoding for query in queries])
     memory = model.encode(**{name: tensor.to(model.device) for name, tensor in inputs.items()})
     found = search(model.decoder, memory, [_grammar(query, model.config) for query in queries], _BEAM_WIDTH)
-    return [
-        parse_of(query.encoding, [ScoredSketch(*pair) for pair in own], filter(tagged.__getitem__, positions))
-        for query, own, tagged in zip(queries, found, (memory.assumption_logits > 0).tolist(), strict=True)
-        for positions in [query.encoding.positions("q")]
-    ]
+    parses = []
+    for query, own, tagged in zip(queries, found, (memory.assumption_logits > 0).tolist(), strict=True):
+        assumption = [position for position in query.encoding.positions("q") if tagged[position]]
+        parses.append(parse_of(query.encoding, [ScoredSketch(*pair) for pair in own], assumption))
+    return parses
 
 
 def _outline_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Sequence[Query]) -> list[Parse]:

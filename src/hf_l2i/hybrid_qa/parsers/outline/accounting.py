@@ -7,7 +7,6 @@ import numpy as np
 
 from ...document.facts import Fact
 from ...document.quantities import MULTIPLIERS
-from ...document.words import stems
 from ..parses import Leftovers
 from .encoding import FOLLOW_UP, OutlineEncoding
 from .feature_names import CONTEXT_LINK, LABEL_LINK, OWN_LINK
@@ -35,7 +34,7 @@ def leftovers(encoding: OutlineEncoding, features: Features, pointed: Sequence[i
     in_document = [index for index, item in enumerate(items) if item.kind < Kind.TEXT_NUMBER]
     names_another = links[in_document, LABEL_LINK].max(axis=0, initial=0) >= _NAMING
     occurs = links[:, [LABEL_LINK, CONTEXT_LINK, OWN_LINK]].max(axis=(0, 1), initial=0) > 0
-    in_text = frozenset().union(*(stems(sentence.text) for sentence in encoding.sentences))
+    in_text = encoding.text_stems
     labels, unknown = [], []
     for word in encoding.words:
         text, positions = question[word.start : word.end], encoding.positions(word.start, word.end)

@@ -14,7 +14,7 @@ from ...document.facts import question_facts
 from ...document.periods import Match, find_periods, match_period
 from ...document.prose import Sentence
 from ...document.reports import AnyDocument
-from ...document.words import Word, stems
+from ...document.words import Word, coverage, stems
 from ...language.expressions import Span
 from ...language.glossary import Glossary, Term
 from .items import Item, Kind, Outline, outline_of
@@ -80,6 +80,10 @@ class OutlineEncoding:
         """The question's, with what its short forms stand for."""
         labels = (label for item, label in zip(self.items, self.labels, strict=True) if item.kind < Kind.NUMBER)
         return _vocabulary(tuple(labels)).read(self.question)
+
+    @cached_property
+    def text_stems(self) -> frozenset[str]:
+        return frozenset().union(*(stems(sentence.text) for sentence in self.sentences))
 
     def positions(self, start: int, end: int, sentence: Sentence | None = None) -> list[int]:
         """The tokens that overlap some characters of the question, or of a sentence."""
@@ -150,7 +154,7 @@ def _around(rows: list[Item], outline: Outline, question: str, in_question: list
 
     def score(item: Item) -> float:
         dated = max((match_period(period, item.period) for period in periods), default=Match.NONE)
-        return dated + len(stems(item.label) & stems(question)) / max(1, len(stems(item.label)))
+        return dated + coverage(item.label, stems(question))
 
     dropped: set[Item] = set()
     for kind, most in _MOST.items():

@@ -163,10 +163,9 @@ class Features:
         encoding = self._encoding
         self._set(slice(encoding.question_length), "in_question")
         self._set(encoding.positions(0, max(0, encoding.question.rfind(FOLLOW_UP))), "in_earlier_question")
-        in_text = frozenset().union(*(stems(sentence.text) for sentence in encoding.sentences))
         for stem, positions in self._asked.items():
             self._set(positions, "has_meaning", stem.isalpha())
-            if stem in in_text:
+            if stem in encoding.text_stems:
                 self._set(positions, "occurs_in.text")
 
     def _mark_text(self) -> None:

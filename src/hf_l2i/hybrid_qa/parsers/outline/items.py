@@ -62,6 +62,7 @@ class Outline:
         cells: For each row, its number under each column.
         places: For each number of a table, its row and its column.
         beside: For each row, its table, its sections and its values.
+        items: The columns, the rows, and then all that is beside them, each once.
     """
 
     def __init__(self, document: AnyDocument) -> None:
@@ -82,6 +83,7 @@ class Outline:
         for column, pairs in zip(self.columns, by_header.values(), strict=True):
             for row, fact in pairs:
                 self.cells[row][column], self.places[fact] = fact, (row, column)
+        self.items = [*self.columns, *self.rows, *dict.fromkeys(item for own in self.beside.values() for item in own)]
         self._reached: dict[tuple[Item, bool], frozenset[Item]] = {}
 
     def reached_from(self, row: Item, upstream: bool = False) -> frozenset[Item]:

@@ -42,9 +42,9 @@ def choose_rows(document: AnyDocument, question: str) -> list[Item]:
 
     always = [row for row in rows if row.table and row.table.number in main]
     # A workbook's "statements" may be whole sheets.
-    always = always if len(always) <= 2 * MOST_ROWS else []
-    ranked = sorted((row for row in rows if row not in set(always)), key=lambda row: -score(row))
-    kept = {*always, *ranked[: max(_OTHER_ROWS, MOST_ROWS - len(always))]}
+    kept = set(always) if len(always) <= 2 * MOST_ROWS else set()
+    ranked = sorted((row for row in rows if row not in kept), key=lambda row: -score(row))
+    kept.update(ranked[: max(_OTHER_ROWS, MOST_ROWS - len(kept))])
     return [row for row in rows if row in kept]
 
 

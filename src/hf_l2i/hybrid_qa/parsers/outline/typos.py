@@ -65,9 +65,7 @@ def _slips(word: str) -> Iterator[str]:
 
 @per_document
 def _label_words(document: AnyDocument) -> frozenset[str]:
-    outline = outline_of(document)
-    items = {*outline.rows, *outline.columns, *(item for own in outline.beside.values() for item in own)}
-    return frozenset(word for item in items for word in words_in(f"{item.label} {item.context}"))
+    return frozenset(word for item in outline_of(document).items for word in words_in(f"{item.label} {item.context}"))
 
 
 @per_document

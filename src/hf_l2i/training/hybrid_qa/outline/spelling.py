@@ -167,9 +167,8 @@ class _Speller:
         if span.source.startswith("p"):
             return [Act.QUOTE, Words(span.start, span.end, int(span.source[1:]))]
         outline = self._outline
-        items = [*outline.columns, *outline.rows, *(item for own in outline.beside.values() for item in own)]
         for same_place in (True, False):
-            for act, item in ((act, item) for act in (Act.YEAR, Act.LABEL) for item in items):
+            for act, item in ((act, item) for act in (Act.YEAR, Act.LABEL) for item in outline.items):
                 own = label_of(item, outline, act == Act.YEAR)
                 if own.text == span.text and (not same_place or (isinstance(own, Span) and own.source == span.source)):
                     return [act, item]
@@ -177,7 +176,7 @@ class _Speller:
 
     def _value(self, column: Reference, value: Node) -> Item | None:
         text = print_expression(value, grouped=False) if isinstance(value, Number) else _text(value)
-        values = (item for own in self._outline.beside.values() for item in own if item.kind == Kind.VALUE)
+        values = (item for item in self._outline.items if item.kind == Kind.VALUE)
         name = folded(column.text.removeprefix("*,"))
         return next((own for own in values if folded(own.label) == folded(text) and name in folded(own.context)), None)
 
