@@ -19,14 +19,16 @@ from torch.nn import functional
 
 import hf_l2i
 from hf_l2i.hybrid_qa.answering.ranking import Question, choose
+from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import question_facts
 from hf_l2i.hybrid_qa.document.quantities import SCALES
 from hf_l2i.hybrid_qa.language.expressions import Op, Span, call
+from hf_l2i.hybrid_qa.parsers.encoding.layout import Role
 from hf_l2i.hybrid_qa.parsers.encoding.outputs import parse_of
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
 from hf_l2i.hybrid_qa.parsers.sketches import DERIVING_OPERATORS, Intervention, Sketch, SketchOp
 from hf_l2i.hybrid_qa.parsers.tagop.tagop_decoding import decode
-from hf_l2i.hybrid_qa.parsers.tagop.tagop_heads import Operator, Reading, contrastive_loss
+from hf_l2i.hybrid_qa.parsers.tagop.tagop_heads import Operator, Reading, TagOp, contrastive_loss
 from hf_l2i.training.hybrid_qa.examples import Example
 from hf_l2i.training.hybrid_qa.supervision import collate, supervise
 
@@ -58,7 +60,9 @@ def through_the_heads(example, flat, settings):
     choices = [functional.one_hot(operator, len(Operator)).float(), functional.one_hot(scale, len(SCALES)).float()]
     imagining = assumption, intervention, functional.one_hot(deriving, len(DERIVING_OPERATORS))
     reading = Reading(evidence, evidence, *choices, *(imagining if settings["max_changes"] else [None] * 3))
-    decoded = decode(lesson.encoding, reading, lambda *_: functional.one_hot(order, 2))
+    decoded = decode(
+        lesson.encoding, reading, lambda *_: functional.one_hot(order, 2), settings.get("whole_cells", True)
+    )
     found = choose(
         Question(example.question, example.document, recompute=False),
         parse_of(lesson.encoding, *decoded, implicit=not settings["max_changes"]),
@@ -107,6 +111,25 @@ def test_each_deriving_operator_changes_the_target(flat, op, expected):
 def test_swap_min_num_moves_the_sum(flat):
     example = what_if(call(Op.RATIO, KAYAKS_24, TOTAL_24), SketchOp.SWAP_MIN_NUM, KAYAKS_24, TOTAL_24)
     assert through_the_heads(example, flat, PAPER)[1] == Decimal(500) / 800
+
+
+@pytest.mark.parametrize(
+    ("whole", "expected"), [(True, ("January 3, 2020", "December 28, 2018")), (False, ("2020", "2018"))]
+)
+def test_an_answer_inside_a_header_is_tagged_by_its_own_words(flat, whole, expected):
+    document = Document([["", "January 3, 2020", "December 28, 2018"], ["Rent", "600", "700"]])
+    years = call(Op.SPANS, Span("r0c1", 11, 15, "2020"), Span("r0c2", 13, 17, "2018"))
+    example = Example(document, "Which years are shown?", Sketch(years))
+    assert through_the_heads(example, flat, PAPER | {"whole_cells": whole})[1] == expected
+
+
+@pytest.mark.parametrize(("pooling", "reads_it"), [("first", False), ("assumption", True)])
+def test_the_deriving_head_can_read_the_assumption(pooling, reads_it):
+    config = hf_l2i.L2IConfig({"model_type": "bert", "hidden_size": 12}, deriving_pooling=pooling, **PAPER)
+    states = torch.randn(1, 5, 12, requires_grad=True)
+    assumption, roles = torch.tensor([[0, 0, 1, 1, 0]]).bool(), torch.full((1, 5), Role.QUESTION)
+    TagOp(config).eval()(states, torch.ones(1, 5).bool(), roles, assumption).deriving.sum().backward()
+    assert states.grad[0].any(dim=-1).tolist() == [not reads_it, False, reads_it, reads_it, False]
 
 
 def test_plain_tagop_tags_the_premise_or_the_changed_answer(flat):

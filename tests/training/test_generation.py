@@ -3,14 +3,15 @@ import re
 from collections import Counter
 
 import pytest
-from samples import DOCUMENT, KAYAKS_23, KAYAKS_24
+from samples import DOCUMENT, KAYAKS_23, KAYAKS_24, TOTAL_24
 
-from hf_l2i import L2IConfig
+from hf_l2i import L2IConfig, L2IProcessor
 from hf_l2i.hybrid_qa.document.documents import Document
-from hf_l2i.hybrid_qa.document.facts import Fact
+from hf_l2i.hybrid_qa.document.facts import Fact, question_facts
 from hf_l2i.hybrid_qa.document.words import stems
 from hf_l2i.hybrid_qa.language.expressions import Call, Op, call, walk
 from hf_l2i.hybrid_qa.parsers.sketches import DERIVING_OPERATORS, Sketch, SketchOp, leaves
+from hf_l2i.hybrid_qa.parsers.tagop.tagop_heads import Operator
 from hf_l2i.hybrid_qa.parsers.translating import run_sketch
 from hf_l2i.training.hybrid_qa.examples import Example
 from hf_l2i.training.hybrid_qa.generation.charts import Chart
@@ -19,12 +20,17 @@ from hf_l2i.training.hybrid_qa.generation.phrasing import TEMPLATES, held_out_fa
 from hf_l2i.training.hybrid_qa.generation.reports import draw_report
 from hf_l2i.training.hybrid_qa.stream import TrainingStream
 from hf_l2i.training.hybrid_qa.supervision import supervise
+from hf_l2i.training.recipe import QARecipe
 
 BASE = Example(
     DOCUMENT,
     "What was the change in kayaks from 2023 to 2024?",
     Sketch(call(Op.DIFFERENCE, KAYAKS_24, KAYAKS_23), "thousand"),
 )
+
+
+def recipe(mix, **settings):
+    return QARecipe(encoder="", steps=1, batch_size=2, mix=mix, **settings)
 
 
 def draws(count, chart=None, base=None, **request):
@@ -120,7 +126,8 @@ def test_every_template_is_well_formed():
 def test_the_stream_depends_only_on_the_index_and_the_seed(processor):
     def read(seed, indices):
         mix = {"imagined_arithmetic": 1, "imagined_invented": 1, "span": 1}
-        stream = TrainingStream([BASE], processor, L2IConfig(), mix, 200, 2, 0.5, 0.1, seed)
+        shares = {"narrowed_share": 0.5, "unanswerable_share": 0.1}
+        stream = TrainingStream([BASE], processor, L2IConfig(), recipe(mix, seed=seed, **shares), 200)
         return {index: stream[index].encoding.question for index in indices}
 
     whole = read(0, range(200))
@@ -133,3 +140,37 @@ def test_a_cost_in_parentheses_is_deducted_by_its_size():
     chart = Chart(Document([["", "2024"], ["Fees", "900"], ["Refunds", "(200)"]]))
     examples = [e for e in draws(300, chart, max_changes=0) if getattr(e.sketch.answer, "op", None) == Op.DIFFERENCE]
     assert {abs(run_sketch(example.sketch, example.document).answer) for example in examples} == {700}
+
+
+PAPER = {"reasoner": "tagop", "max_changes": 1, "nested_changes": False, "abstains": False}
+SHARE = Example(
+    DOCUMENT, "What share of total revenue were kayaks in 2024?", Sketch(call(Op.RATIO, KAYAKS_24, TOTAL_24))
+)
+
+
+def test_the_deriving_operators_come_in_the_recipes_shares(processor):
+    shares = {op.name: 1 for op in DERIVING_OPERATORS}
+    own = recipe({"imagined_arithmetic": 1}, operators=shares, model=dict(PAPER))
+    flat = L2IProcessor(processor.tokenizer, layout="flat")
+    counts = Counter(
+        example.choices[3] for example in TrainingStream([BASE, SHARE], flat, L2IConfig(**PAPER), own, 400)
+    )
+    assert len(counts) == 8 and min(counts.values()) > 30
+
+
+def test_swap_min_num_sets_a_part_and_moves_its_total():
+    examples = draws(40, Chart(DOCUMENT), SHARE, max_changes=1, nested=False, operator=SketchOp.SWAP_MIN_NUM)
+    assert len(examples) > 20
+    for example in examples:
+        new = {change.fact: change.new for change in run_sketch(example.sketch, DOCUMENT, recompute=False).changes}
+        assert new[TOTAL_24] == new[KAYAKS_24] + 300
+    assert not draws(40, Chart(DOCUMENT), BASE, max_changes=1, nested=False, operator=SketchOp.SWAP_MIN_NUM)
+
+
+def test_a_multi_span_draw_has_several_labels(processor):
+    question = "In which years did kayaks exceed $900 thousand?"
+    above = call(Op.ABOVE, question_facts(question)[0], call(SketchOp.ROW, KAYAKS_24))
+    own = recipe({"imagined_multi_span": 1})
+    flat = L2IProcessor(processor.tokenizer, layout="flat")
+    stream = TrainingStream([BASE, Example(DOCUMENT, question, Sketch(above))], flat, L2IConfig(**PAPER), own, 80)
+    assert {example.choices[0] for example in stream} == {Operator.SPANS}

@@ -63,6 +63,8 @@ def test_a_first_stage_is_shared_and_its_encoder_can_stay_frozen(train, tiny_enc
     status, out, _ = train("tagop", "freeze_encoder=true")
     assert status == 0 and "imagined_arithmetic" in json.loads(out)["mix"]
     stage = tmp_path / "run/first_stage"
+    mix = json.loads((stage / "report.json").read_text())["mix"]
+    assert (mix["span"], mix["imagined_arithmetic"]) == pytest.approx((24, 33 * 0.84))
     assert train("l2i-paper", f"start_from={stage}", "freeze_encoder=true", output="second")[0] == 0
     assert not (tmp_path / "second/first_stage").exists()
     base, first, second = (load_file(Path(f, "model.safetensors")) for f in (tiny_encoder, stage, tmp_path / "second"))
@@ -80,11 +82,12 @@ def test_a_fault_of_the_second_stage_comes_before_the_first(train, data_dir, tmp
 
 def test_the_recipes_keep_the_papers_settings():
     recipe = load_recipe("l2i-paper", ["model.matching_layers=4", "first_stage.model.head_dropout=0.3"])
-    assert (recipe.batch_size, recipe.accumulation, recipe.encoder_learning_rate) == (32, 4, 5e-5)
+    assert recipe.batch_size * recipe.accumulation == 32
+    assert (recipe.encoder_learning_rate, recipe.head_learning_rate) == (1.5e-6, 5e-5)
     assert load_recipe("tagop-clo").model["contrastive_weight"] == 0.1
     stage = first_stage(recipe)
     assert stage.model == load_recipe("tagop").model | {"contrastive_weight": 0, "head_dropout": 0.3}
-    assert "labelled" not in stage.mix and not stage.first_stage
+    assert {"labelled", "span"} < set(stage.mix) and not stage.first_stage
 
 
 @pytest.mark.parametrize(
@@ -108,6 +111,9 @@ def test_the_matching_blocks_ablations(tiny_encoder, setting, layers):
         ("first_stage.step=3", "nearest is first_stage.steps"),
         ("first_stage.steps=0", "at least 1"),
         ("first_stage.model.matching_layer=1", "nearest is model.matching_layers"),
+        ("operators.SWOP=1", "nearest is operators.SWAP"),
+        ("stand_in.span=-1", "stand_in must give"),
+        ("model.nested_changes=true", "nested_changes off"),
         ("processor.layuot=flat", "nearest is processor.layout"),
     ],
 )

@@ -32,6 +32,9 @@ class L2IConfig(PortableConfig):
         linking_layers: With the outline, the attention layers that join the question to the labels.
         adapter_rank: With the outline, the rank of the encoder's adapters, which are all that is trained of it.
         doubt_weights: What each piece of evidence against a reading, by name, adds to the score's log-odds.
+        deriving_pooling: What TAGOP's deriving head reads: the "first" token, as in the paper, or the mean of the
+            "assumption". A small encoder's first token says almost nothing about the operator.
+        whole_cells: Whether TAGOP tags and quotes a cell whole, even where the answer is a part of it.
         format_version: The version of the saved format.
     """
 
@@ -45,7 +48,7 @@ class L2IConfig(PortableConfig):
     }
     pipeline_task = "hypothetical-qa"
     hub_task = "table-question-answering"
-    keyword_only = ("grammar", "linking_layers", "adapter_rank", "doubt_weights")
+    keyword_only = ("grammar", "linking_layers", "adapter_rank", "doubt_weights", "deriving_pooling", "whole_cells")
     # `Trainer` can join batches only where they differ in one dimension.
     keys_to_ignore_at_inference: ClassVar = ["logits"]
 
@@ -69,6 +72,8 @@ class L2IConfig(PortableConfig):
     linking_layers: int = 3
     adapter_rank: int = 16
     doubt_weights: dict[str, float] | None = None
+    deriving_pooling: str = "first"
+    whole_cells: bool = True
 
     @property
     def has_outline(self) -> bool:
@@ -83,6 +88,8 @@ class L2IConfig(PortableConfig):
             raise ValueError("The TAGOP reasoner needs max_changes of 0 or 1, and nested_changes and abstains off.")
         if self.grammar not in ("cells", "outline") or (self.has_outline and self.reasoner != "program"):
             raise ValueError("The grammar must be cells or, with the program reasoner, outline.")
+        if self.deriving_pooling not in ("first", "assumption"):
+            raise ValueError(f"deriving_pooling must be first or assumption, not {self.deriving_pooling!r}.")
         if self.adapter_rank < 1:
             raise ValueError("adapter_rank must be 1 or more.")
         if self.contrastive_weight and self.reasoner != "tagop":

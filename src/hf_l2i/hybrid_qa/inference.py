@@ -117,7 +117,8 @@ def _tag_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Sequence
     for index, query in enumerate(queries):
         own = Reading._make(None if tensor is None else tensor[index] for tensor in reading)
         implicit = not model.config.max_changes and query.changes is None
-        parses.append(parse_of(query.encoding, *decode(query.encoding, own, model.tagop.order), implicit))
+        decoded = decode(query.encoding, own, model.tagop.order, model.config.whole_cells)
+        parses.append(parse_of(query.encoding, *decoded, implicit))
     return parses
 
 

@@ -10,6 +10,7 @@ import torch
 from transformers.utils import cached_file
 
 from hf_l2i.checkpoints.bundle import unpack, unpack_settings
+from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 
 from . import store
 from .networks import OnnxDetector, OnnxNetwork, open_network
@@ -18,8 +19,8 @@ from .networks import OnnxDetector, OnnxNetwork, open_network
 _GRAPHS_VERSION = 1
 _NOT_IN_GRAPHS = (
     *("_name_or_path", "transformers_version", "threshold", "recompute", "score_slope", "score_shift"),
-    # These are the outline grammar's. Left in, they would disown the graphs of checkpoints that were exported before.
-    *("doubt_weights", "grammar", "linking_layers", "adapter_rank"),
+    # These came later. Left in, they would disown the graphs of checkpoints that were exported before.
+    *L2IConfig.keyword_only,
 )
 
 

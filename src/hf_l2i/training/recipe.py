@@ -14,7 +14,9 @@ FACTUAL_KINDS = ("arithmetic", "comparison", "lookup", "span", "written", "inven
 KINDS = (*FACTUAL_KINDS, *(f"imagined_{kind}" for kind in FACTUAL_KINDS if kind != "span"), "labelled")
 # For the outline grammar alone. "worded" is the questions that were written one by one.
 OUTLINE_KINDS = ("worded", "finqa")
-KINDS += OUTLINE_KINDS
+# "imagined_multi_span" is the imagined comparisons whose answer has several labels.
+KINDS += (*OUTLINE_KINDS, "imagined_multi_span")
+OPERATORS = ("SWAP", "ADD", "MINUS", "MULTIPLY", "DIVISION", "PERCENT_INC", "PERCENT_DEC", "SWAP_MIN_NUM")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,13 +79,19 @@ class QARecipe(Recipe):
     narrowed_share: float = 0.0
     unanswerable_share: float = 0.0
     vary_mentions: bool = True
+    stand_in: dict[str, float] = field(default_factory=dict)
+    operators: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self._check_shares("narrowed_share", "unanswerable_share")
-        check_keys(self.mix, KINDS, "mix.")
-        if not all(isinstance(weight, int | float) and 0 <= weight < math.inf for weight in self.mix.values()):
-            raise ValueError("The recipe's mix must give each kind a weight of 0 or more.")
+        for name, known in (("mix", KINDS), ("stand_in", KINDS), ("operators", OPERATORS)):
+            weights = getattr(self, name)
+            check_keys(weights, known, f"{name}.")
+            if not all(isinstance(weight, int | float) and 0 <= weight < math.inf for weight in weights.values()):
+                raise ValueError(f"The recipe's {name} must give each kind a weight of 0 or more.")
+        if any(self.operators.values()) and self.model.get("nested_changes", True):
+            raise ValueError("The recipe's operators are the paper's single steps; turn model.nested_changes off.")
         if self.model.get("grammar") != "outline" and any(map(self.mix.get, OUTLINE_KINDS)):
             raise ValueError(f"The kinds {' and '.join(OUTLINE_KINDS)} need model.grammar to be outline.")
         if self.model.get("contrastive_weight") and self.batch_size < 2:

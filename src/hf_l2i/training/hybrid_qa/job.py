@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -20,6 +21,7 @@ from ..job import Job
 from ..processes import shared_out
 from ..recipe import QARecipe
 from ..transfer import transfer
+from .examples import Example
 from .labels import build_labels
 from .outline.sources import lexicon_of, spelled_sources
 from .outline.stream import OutlineStream
@@ -29,7 +31,7 @@ from .supervision import collate
 
 # Each validation set's answers, with their log-odds.
 _Answers = dict[str, list[tuple[dict[str, Any], float]]]
-# In place of TAT-HQA's train split, in about the shares of its answer types.
+# For a recipe that has only TAT-HQA's train split in its mix, and names no stand-in.
 _STAND_IN = {"imagined_arithmetic": 84.0, "imagined_comparison": 11.0, "imagined_lookup": 5.0}
 # Enough for every label and sentence of the training data.
 _VECTORS_KEPT = 3_000_000
@@ -72,10 +74,7 @@ class QAJob(Job):
                 logger.info("  %d skipped: %s.", count, reason)
         hypothetical = sum(bool(example.assumption) for _, example in self.labels.examples)
         factual = len(self.labels.examples) - hypothetical
-        self.mix = mix = recipe.mix
-        if not hypothetical and [kind for kind, weight in mix.items() if weight] == ["labelled"]:
-            logger.warning("Warning: TAT-HQA's train split is not there, so generated assumptions stand in for it.")
-            self.mix = mix = _STAND_IN
+        self.mix = mix = recipe.mix if hypothetical else _with_stand_in(recipe)
         self.sources = [
             f"Draws from {factual:,} questions of TAT-QA (Zhu et al., ACL 2021; CC BY 4.0)",
             *[f"Draws from {hypothetical:,} questions of TAT-HQA (Li et al., ACL 2022; Apache-2.0)"]
@@ -85,33 +84,28 @@ class QAJob(Job):
             *["The weights of an earlier run"] * bool(recipe.start_from),
             *["The validation sets, for the two numbers of the score's calibration"] * recipe.calibrate,
         ]
-        arguments = (
-            [example for _, example in self.labels.examples],
-            self.preprocessor,
-            self.model.config,
-            mix,
-            length,
-            recipe.batch_size,
-            recipe.narrowed_share,
-            recipe.unanswerable_share,
-            recipe.seed,
-        )
+        examples, recipe = [example for _, example in self.labels.examples], replace(recipe, mix=mix)
         self.skipped: Counter[str] = Counter()
-        self.stream = self._outline_stream(data_dir, arguments) if has_outline else TrainingStream(*arguments)
+        if has_outline:
+            self.stream = self._outline_stream(examples, recipe, length, data_dir)
+        else:
+            self.stream = TrainingStream(examples, self.preprocessor, self.model.config, recipe, length)
 
-    def _outline_stream(self, data_dir: Path | None, arguments: tuple[Any, ...]) -> OutlineStream:
+    def _outline_stream(
+        self, examples: list[Example], recipe: QARecipe, length: int, data_dir: Path | None
+    ) -> OutlineStream:
         spelled = spelled_sources(self.mix, data_dir, self.skipped)
         names = {
             "worded": "model-written and model-labelled questions that come with the package",
             "finqa": "questions of FinQA (Chen et al., EMNLP 2021; CC BY 4.0)",
         }
         self.sources += [f"Draws from {len(own):,} {names[kind]}" for kind, own in spelled.items() if own]
-        own = [example.question for examples in spelled.values() for example, _ in examples]
-        self.preprocessor.lexicon = lexicon_of([*own, *(example.question for example in arguments[0])])
+        own = [example.question for pairs in spelled.values() for example, _ in pairs]
+        self.preprocessor.lexicon = lexicon_of([*own, *(example.question for example in examples)])
         batcher = batcher_of(self.model, self.preprocessor)
         batcher.capacity = _VECTORS_KEPT
         self.collate = partial(collate_outlines, batcher=batcher)
-        return OutlineStream(spelled, batcher, self.recipe.vary_mentions, *arguments)
+        return OutlineStream(examples, self.preprocessor, self.model.config, recipe, length, spelled, batcher)
 
     def validate(self) -> dict[str, float]:
         return self._scores(self._answers())
@@ -146,6 +140,20 @@ class QAJob(Job):
             scores = score_answers([answer for answer, _ in answers[name]], records)
             metrics |= {f"{name}_{metric}": scores[metric] for metric in ("exact_match", "f1")}
         return metrics
+
+
+def _with_stand_in(recipe: QARecipe) -> dict[str, float]:
+    """The mix to use without TAT-HQA's train split, whose weight goes to the kinds that stand in for it."""
+    mix, stand_in = {kind: weight for kind, weight in recipe.mix.items() if weight}, recipe.stand_in
+    if not any(stand_in.values()):
+        stand_in = _STAND_IN if list(mix) == ["labelled"] else {}
+    if not stand_in or "labelled" not in mix:
+        return recipe.mix
+    logger.warning("Warning: TAT-HQA's train split is not there, so generated assumptions stand in for it.")
+    if list(mix) == ["labelled"]:
+        return stand_in
+    scale = mix.pop("labelled") / sum(stand_in.values())
+    return mix | {kind: mix.get(kind, 0) + scale * weight for kind, weight in stand_in.items()}
 
 
 def _records(data_dir: Path | None) -> tuple[list[Record], dict[str, list[Record]]]:

@@ -3,6 +3,8 @@
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
 from functools import cache, lru_cache
 from typing import Any
 
@@ -11,9 +13,11 @@ from torch.utils.data import Dataset
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 from hf_l2i.hybrid_qa.language.expressions import Call, Op, Span, walk
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
+from hf_l2i.hybrid_qa.parsers.sketches import DERIVING_OPERATORS
+from hf_l2i.hybrid_qa.parsers.translating import run_sketch
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 
-from ..recipe import KINDS
+from ..recipe import KINDS, QARecipe
 from .examples import Example
 from .generation.charts import Chart
 from .generation.composing import Request, compose
@@ -40,12 +44,8 @@ def kind_of(example: Example) -> str:
 class TrainingStream(Dataset[Targets]):
     """Examples to be read in order, with each run of `batch_size` of similar length.
 
-    An example depends only on its index and the seed, so a resumed run sees what an unbroken one would.
-
-    Args:
-        mix: The weight of each of `KINDS`. A kind with no examples is left out.
-        narrowed_share: The share of examples shown with only a few distracting rows and sentences, which is cheaper.
-        unanswerable_share: The share of written and invented questions that name something which the document lacks.
+    An example depends only on its index and the seed, so a resumed run sees what an unbroken one would. A kind with
+    no examples is left out of the recipe's mix.
     """
 
     def __init__(
@@ -53,33 +53,27 @@ class TrainingStream(Dataset[Targets]):
         examples: Sequence[Example],
         processor: L2IProcessor,
         config: L2IConfig,
-        mix: Mapping[str, float],
+        recipe: QARecipe,
         length: int,
-        batch_size: int,
-        narrowed_share: float,
-        unanswerable_share: float,
-        seed: int,
-        *,
         more_sources: Mapping[str, Sequence[Any]] | None = None,
     ) -> None:
-        self.processor = processor
-        self.config = config
-        self.length = length
-        self.batch_size = batch_size
-        self.narrowed_share = narrowed_share
-        self.unanswerable_share = unanswerable_share if config.abstains else 0
-        self.seed = seed
+        self.processor, self.config, self.recipe, self.length = processor, config, recipe, length
+        self.batch_size, self.seed = recipe.batch_size, recipe.seed
+        self.unanswerable_share = recipe.unanswerable_share if config.abstains else 0
         self.sources: dict[str, list[Any]] = {kind: [] for kind in KINDS}
         self.sources |= {kind: list(own) for kind, own in (more_sources or {}).items()}
         for example in examples:
             self.sources[kind_of(example)].append(example)
         self.sources["written"] = list({id(example.document): example for example in examples}.values())
+        self.sources["multi_span"] = [example for example in self.sources["comparison"] if _lists_labels(example)]
         weights = {
-            kind: w for kind, w in mix.items() if w and (_source(kind) == "invented" or self.sources[_source(kind)])
+            kind: weight
+            for kind, weight in recipe.mix.items()
+            if weight and (_source(kind) == "invented" or self.sources[_source(kind)])
         }
         if not weights:
             raise ValueError("No training question is of a kind that the recipe's mix asks for.")
-        self.pool_size = batch_size * _BATCHES_A_POOL
+        self.pool_size = self.batch_size * _BATCHES_A_POOL
         self.counts = {kind: max(1, round(self.pool_size * w / sum(weights.values()))) for kind, w in weights.items()}
         self.counts[max(weights, key=weights.__getitem__)] += self.pool_size - sum(self.counts.values())
         # Why draws were dropped, for the run's report.
@@ -117,8 +111,12 @@ class TrainingStream(Dataset[Targets]):
             max(self.config.max_changes, self.config.reasoner == "tagop") if kind != _source(kind) else 0,
             self.config.nested_changes,
             unanswerable=generated and rng.random() < self.unanswerable_share,
+            operator=self._operator(rng) if kind != _source(kind) else None,
         )
         for attempt in range(_ATTEMPTS):
+            if attempt == _ATTEMPTS // 2:
+                # No question of this kind may suit the operator.
+                request = replace(request, operator=None)
             if _source(kind) == "invented":
                 chart = self._report(f"{self.seed} {kind} {position // _QUESTIONS_A_REPORT} {attempt // 10}")
                 example = compose(chart, rng, request)
@@ -128,7 +126,9 @@ class TrainingStream(Dataset[Targets]):
                 example = self._order(kind, epoch)[place] if attempt < 3 else rng.choice(source)
                 if generated or request.max_changes:
                     example = compose(self._chart(example.document), rng, request, None if generated else example)
-            if example is None:
+            if example is None or (
+                kind == "imagined_multi_span" and attempt < _ATTEMPTS // 2 and not _has_several(example)
+            ):
                 continue
             try:
                 return self._targets(example, kind, rng)
@@ -137,14 +137,31 @@ class TrainingStream(Dataset[Targets]):
                 self.dropped[f"the program {reason}"] += 1
         raise ValueError(f"No usable example of the kind {kind!r} came of {_ATTEMPTS} draws; set its mix to 0.")
 
+    def _operator(self, rng: random.Random) -> StrEnum | None:
+        """By the recipe's shares. A model with no deriving head can learn only some, so it is left to chance."""
+        shares = self.recipe.operators
+        if not any(shares.values()) or not self.config.max_changes:
+            return None
+        [name] = rng.choices(list(shares), list(shares.values()))
+        return next(op for op in DERIVING_OPERATORS if op.name == name)
+
     def _length(self, example: Any, rng: random.Random) -> float:
         """The noise keeps a batch from being all of one kind."""
         return len(example.encoding.tokens) * rng.uniform(0.97, 1.03)
 
     def _targets(self, example: Any, kind: str, rng: random.Random) -> Any:
         # An invented report is short, and a synonym is no challenge among a few rows.
-        narrowed = rng.random() < self.narrowed_share * (0.3 if _source(kind) == "invented" else 1)
+        narrowed = rng.random() < self.recipe.narrowed_share * (0.3 if _source(kind) == "invented" else 1)
         return supervise(example, self.processor, self.config, rng if narrowed else None)
+
+
+def _lists_labels(example: Example) -> bool:
+    return isinstance(answer := example.sketch.answer, Call) and answer.op in (Op.ABOVE, Op.BELOW)
+
+
+def _has_several(example: Example) -> bool:
+    labels = run_sketch(example.sketch, example.document, recompute=False).answer
+    return isinstance(labels, tuple) and len(labels) > 1
 
 
 def _source(kind: str) -> str:

@@ -67,7 +67,7 @@ def tag(example: Example, encoding: Encoding, processor: L2IProcessor, config: L
         tagged = Sketch(answer_of(operator, items), sketch.scale, changes=sketch.changes * config.max_changes)
         if len({run_sketch(own, document, recompute=False).answer for own in (tagged, sketch)}) > 1:
             raise Unreachable("needs a sign that tags cannot give")
-    places = [_places(item, encoding) for item in items]
+    places = [_places(item, encoding, config.whole_cells) for item in items]
     order = int(places[0] > places[1]) if operator in ORDERED else IGNORED
     factual = processor.encode(document, example.factual, encoding.view) if config.contrastive_weight else None
     if factual and len(factual.tokens) > processor.max_length:
@@ -130,7 +130,8 @@ def _label_cell(label: str, compared: Iterable[Fact]) -> Span:
     cell = min((cell for cell in cells if label in cell.text), key=lambda cell: len(cell.text), default=None)
     if cell is None:
         raise Unreachable("gives a label that no cell holds")
-    return Span(cell.id, 0, len(cell.text), cell.text)
+    start = cell.text.rindex(label)
+    return Span(cell.id, start, start + len(label), label)
 
 
 def _only_change(changes: tuple[Intervention, ...]) -> tuple[Fact, StrEnum, Fact]:
@@ -140,10 +141,10 @@ def _only_change(changes: tuple[Intervention, ...]) -> tuple[Fact, StrEnum, Fact
     raise Unreachable("is not one change by a number of the question")
 
 
-def _places(node: Node, encoding: Encoding) -> list[int]:
+def _places(node: Node, encoding: Encoding, whole_cells: bool = True) -> list[int]:
     if isinstance(node, Fact):
         positions = encoding.fact_positions(node)
-    elif isinstance(node, Span) and node.source.startswith("p"):
+    elif isinstance(node, Span) and (node.source.startswith("p") or not whole_cells):
         positions = encoding.positions(node.source, node.start, node.end)
     else:
         positions = encoding.positions(node.source) if isinstance(node, Span) else []

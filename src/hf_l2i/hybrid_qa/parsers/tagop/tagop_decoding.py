@@ -28,7 +28,7 @@ class _Item(NamedTuple):
 
 
 def decode(
-    encoding: Encoding, reading: Reading, order: Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+    encoding: Encoding, reading: Reading, order: Callable[[torch.Tensor, torch.Tensor], torch.Tensor], whole_cells: bool
 ) -> tuple[list[ScoredSketch], frozenset[int]]:
     """One example's program, if the input has what its operator needs, and the positions of its assumption.
 
@@ -39,7 +39,7 @@ def decode(
         assumption = frozenset(position for position in encoding.positions("q") if reading.assumption[position] > 0)
     chances = reading.evidence.sigmoid().tolist()
     operator = Operator(int(reading.operator.argmax()))
-    items = _evidence(operator, encoding, chances)
+    items = _evidence(operator, encoding, chances, whole_cells)
     if not items:
         return [], assumption
     nodes = [item.node for item in items]
@@ -61,14 +61,14 @@ def answer_of(operator: Operator, nodes: Sequence[Node]) -> Node:
     return call(Op.SPANS, *nodes) if operator == Operator.SPANS else nodes[0]
 
 
-def _evidence(operator: Operator, encoding: Encoding, chances: list[float]) -> list[_Item]:
+def _evidence(operator: Operator, encoding: Encoding, chances: list[float], whole_cells: bool) -> list[_Item]:
     """In the input's order. If too little is tagged, the next best stand in."""
     numbers = _numbers(encoding, chances)
     if operator in ORDERED or operator == Operator.MULTIPLICATION:
         return _best(numbers, 2) if len(numbers) > 1 else []
     if operator in ARITHMETIC:
         return _best(numbers, max(2, _tagged(numbers)))
-    cells, spans = list(_cells(encoding, chances, numbers)), list(_spans(encoding, chances, numbers))
+    cells, spans = list(_cells(encoding, chances, numbers, whole_cells)), list(_spans(encoding, chances, numbers))
     if operator == Operator.CELL_IN_TABLE:
         return _best(cells, 1)
     if operator == Operator.SPAN_IN_TEXT:
@@ -101,13 +101,20 @@ def _numbers(encoding: Encoding, chances: list[float]) -> list[_Item]:
     return [_Item(fact, own, max(chances[i] for i in own)) for fact, own in places if own]
 
 
-def _cells(encoding: Encoding, chances: list[float], numbers: list[_Item]) -> Iterator[_Item]:
+def _cells(encoding: Encoding, chances: list[float], numbers: list[_Item], whole: bool) -> Iterator[_Item]:
+    """A number is always whole. Of a text, unless `whole`, only the words from the first tagged to the last."""
     facts = {item.node.id: item.node for item in numbers if isinstance(item.node, Fact)}
     for segment in dict.fromkeys(token.segment for token in encoding.tokens):
         if Role.QUESTION < segment.role < Role.SENTENCE:
             own = encoding.positions(segment.source)
+            score = max(chances[i] for i in own)
             node = facts.get(segment.source) or Span(segment.source, 0, len(segment.text), segment.text)
-            yield _Item(node, own, max(chances[i] for i in own))
+            tagged = [i for i in own if chances[i] >= min(_TAGGED, score)]
+            if not whole and isinstance(node, Span) and tagged != own:
+                first = max((i for i in own if i <= tagged[0] and encoding.tokens[i].starts_word), default=own[0])
+                last = min((i for i in own if i >= tagged[-1] and encoding.tokens[i].ends_word), default=own[-1])
+                node = encoding.span(first, last)
+            yield _Item(node, own, score)
 
 
 def _spans(encoding: Encoding, chances: list[float], numbers: list[_Item]) -> Iterator[_Item]:

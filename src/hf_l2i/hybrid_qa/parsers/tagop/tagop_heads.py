@@ -53,7 +53,7 @@ class TagOp(nn.Module):
 
     def __init__(self, config: L2IConfig) -> None:
         super().__init__()
-        size = config.head_size
+        size, self._pools_assumption = config.head_size, config.deriving_pooling == "assumption"
 
         def head(inputs: int, outputs: int, last: type[nn.Linear] = nn.Linear) -> nn.Module:
             layers = nn.Linear(inputs, size), nn.GELU(), nn.Dropout(config.head_dropout), last(size, outputs)
@@ -75,12 +75,15 @@ class TagOp(nn.Module):
         """`states` is the paper's H. Without `assumption`, the head's own guess feeds the matching block."""
         tokens = self.projection(states)
         first, guess = tokens[:, 0], None
+        summary = first
         table, text = (roles > Role.QUESTION) & (roles < Role.SENTENCE), roles == Role.SENTENCE
         scale = self.scale_head(torch.cat([first, _mean(tokens, table), _mean(tokens, text)], dim=-1))
         if self.assumption_head is not None:
             guess = self.assumption_head(tokens)[..., 0].float()
             assumption = (guess > 0 if assumption is None else assumption) & (roles == Role.QUESTION)
-            tokens = self.matching_block(tokens, assumption, present)
+            matched = self.matching_block(tokens, assumption, present)
+            # From before the block, which would make its ablation bear on the operator too.
+            tokens, summary = matched, _mean(tokens, assumption) if self._pools_assumption else first
         return Reading(
             tokens,
             self.evidence_head(tokens)[..., 0].float(),
@@ -88,7 +91,7 @@ class TagOp(nn.Module):
             scale.float(),
             guess,
             None if self.tagging_head is None else self.tagging_head(tokens)[..., 0].float(),
-            None if self.deriving_head is None else self.deriving_head(first).float(),
+            None if self.deriving_head is None else self.deriving_head(summary).float(),
         )
 
     def order(self, tokens: torch.Tensor, operands: torch.Tensor) -> torch.Tensor:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from enum import StrEnum
 from typing import NamedTuple
 
 from hf_l2i.hybrid_qa.document.facts import Fact
@@ -18,6 +19,7 @@ _KINDS = {"set": (62, 30), "amount": (15, 26), "percent": (11, 22), "factor": (8
 _FACTORS = {"double": (Op.MULTIPLY, 2), "triple": (Op.MULTIPLY, 3), "halve": (Op.DIVISION, 2), "zero": (Op.SWAP, 0)}
 _FRACTIONS = {"half": 2, "a third": 3, "a quarter": 4, "a fifth": 5, "a tenth": 10}
 _MULTIPLES = {"twice": 2, "double": 2, "triple": 3}
+_MULTIPLIERS = "[2|3|4|5|1.5|1.2|1.1|10|three|four]"
 _SECOND_STEP, _STORY = 0.09, 0.16
 
 
@@ -31,13 +33,15 @@ class Step(NamedTuple):
 
 class ClauseWriter:
     """`mood` is "plain" as in TAT-HQA, a "clause" ("rent rises"), an "order" ("raise rent"), a "noun" ("a rise") or
-    what follows "had" ("rent risen")."""
+    what follows "had" ("rent risen"). With an `operator`, every step has that deriving operator."""
 
-    def __init__(self, speaker: Speaker, script: Script, mood: str, nested: bool) -> None:
-        self.speaker, self.script, self.mood, self.nested = speaker, script, mood, nested
+    def __init__(self, speaker: Speaker, script: Script, mood: str, nested: bool, operator: StrEnum | None) -> None:
+        self.speaker, self.script, self.mood, self.nested, self.operator = speaker, script, mood, nested, operator
         self.chart, self.rng, self.formal = speaker.chart, speaker.rng, mood == "plain"
 
     def step(self, target: Fact, kinds: tuple[str, ...] = tuple(_KINDS)) -> Step:
+        if self.operator:
+            return self._with_operator(target, self.operator)
         draws: dict[str, Callable[[Fact], Step]] = {
             "set": self._set,
             "amount": self._amount,
@@ -89,6 +93,17 @@ class ClauseWriter:
         )
         return self.script.number(written(value, target, self.rng, self.formal, money=not counted))
 
+    def _with_operator(self, target: Fact, op: StrEnum) -> Step:
+        """SWAP_MIN_NUM is worded as a SWAP."""
+        if op in (Op.SWAP, SketchOp.SWAP_MIN_NUM):
+            return self._set(target)
+        if op in (Op.MULTIPLY, Op.DIVISION):
+            text, premise = self.script.number(pick(_MULTIPLIERS, self.rng))
+            return Step("times" if op == Op.MULTIPLY else "divide", (call(op, premise),), {"v": text})
+        is_amount = op in (Op.ADD, Op.MINUS)
+        text, premise = self.amount(target) if is_amount else self.script.number(percentage(self.rng))
+        return Step("rise" if op in (Op.ADD, SketchOp.PERCENT_INC) else "fall", (call(op, premise),), {"v": text})
+
     def _set(self, target: Fact) -> Step:
         text, premise = self.value(target)
         old = target.text if self.rng.random() < 0.6 else written(target.value, target, self.rng, self.formal)
@@ -120,9 +135,7 @@ class ClauseWriter:
             return Step(kind, (call(Op.DIVISION, constant(parts)),), {"v": text})
         if kind in _FACTORS:
             return Step(kind, (call(_FACTORS[kind][0], constant(_FACTORS[kind][1])),), {})
-        number = pick(
-            "[60|70|75|80|85|90|95|110|120]%" if kind == "part" else "[2|3|4|5|1.5|1.2|1.1|10|three|four]", self.rng
-        )
+        number = pick("[60|70|75|80|85|90|95|110|120]%" if kind == "part" else _MULTIPLIERS, self.rng)
         text, premise = self.script.number(number)
         return Step(kind, (call(Op.DIVISION if kind == "divide" else Op.MULTIPLY, premise),), {"v": text})
 

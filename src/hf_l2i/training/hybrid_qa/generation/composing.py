@@ -4,11 +4,12 @@ import random
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from enum import StrEnum
 
 from hf_l2i.hybrid_qa.document.facts import Fact
-from hf_l2i.hybrid_qa.language.expressions import Span
+from hf_l2i.hybrid_qa.language.expressions import Span, call
 from hf_l2i.hybrid_qa.language.programs import ProgramError
-from hf_l2i.hybrid_qa.parsers.sketches import Intervention, Sketch, operands
+from hf_l2i.hybrid_qa.parsers.sketches import Intervention, Sketch, SketchOp, operands
 from hf_l2i.hybrid_qa.parsers.translating import run_sketch
 
 from ..examples import Example
@@ -20,7 +21,7 @@ from .naming import Speaker
 from .phrasing import Phrasing, Unwordable
 from .questions import QuestionWriter
 from .script import CLOSE, OPEN, Script, capitalised
-from .targets import choose_targets
+from .targets import choose_targets, part_and_total
 
 # The share of examples in TAT-HQA's manner, for a data set's question and for a written one.
 _FORMAL = {True: 0.7, False: 0.2}
@@ -46,12 +47,14 @@ class Request:
         nested: Whether changes may go beyond the paper's.
         unanswerable: Whether to name something that the document lacks.
         family: A held-out family of wording that the example must use.
+        operator: The deriving operator that its change must have.
     """
 
     max_changes: int = 4
     nested: bool = True
     unanswerable: bool = False
     family: str | None = None
+    operator: StrEnum | None = None
 
 
 def compose(chart: Chart, rng: random.Random, request: Request, base: Example | None = None) -> Example | None:
@@ -94,11 +97,14 @@ class _Composer:
 
     def _imagined(self, question: Question) -> tuple[str, Sketch]:
         rng, answer, most = self.rng, question.sketch.answer, self.request.max_changes
-        clauses = ClauseWriter(self.speaker, self.script, self.mood, self.request.nested)
+        clauses = ClauseWriter(self.speaker, self.script, self.mood, self.request.nested, self.request.operator)
         read = operands(answer, self.chart.document)
         targets = choose_targets(answer, clauses, most, flows=not self.base)
         if 1 < len(question.lines) == len(read) <= most and question.kind.startswith("plus") and rng.random() < 0.4:
             targets = read
+        total = None
+        if self.request.operator == SketchOp.SWAP_MIN_NUM:
+            targets, total = part_and_total(read, self.chart.document)
         if self.request.unanswerable:
             self._misname(question, targets)
 
@@ -124,6 +130,9 @@ class _Composer:
         assumption, changes = writer.write(targets)
         if (terse or not names_period) and [change.target for change in changes] != targets:
             raise Unwordable("the question would lose its subject")
+        if total:
+            [premise] = changes[0].steps[0].arguments
+            changes = [Intervention(targets[0], (call(SketchOp.SWAP_MIN_NUM, premise, total),))]
         held, holds = writer.hold(changes)
         asked = self._adopted() if self.base else word(question, self.speaker, True, not terse, names_period)
         text = self._framed(assumption, held, asked, leads)

@@ -1,5 +1,6 @@
 """Chooses the facts that an assumption changes."""
 
+from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.language.expressions import Node
 from hf_l2i.hybrid_qa.parsers.sketches import operands
@@ -41,3 +42,17 @@ def choose_targets(answer: Node, writer: ClauseWriter, most: int, flows: bool) -
     count = min(most, rng.choice((2, 2, 2, 2, 3, 3, 4)), len(beside) + 1)
     targets = [first, *rng.sample(beside, count - 1)]
     return sorted(targets, key=pool.index) if rng.random() < 0.6 else targets
+
+
+def part_and_total(read: list[Fact], document: Document) -> tuple[list[Fact], Fact]:
+    """For SWAP_MIN_NUM: a target that the answer reads, and the sum that includes it, which it reads too."""
+    if len(read) == 2:
+        part, total = sorted(read, key=lambda fact: abs(fact.value))
+        if (
+            total.row
+            and total.row.is_total
+            and part.value * total.value > 0
+            and part in flow_of(document).upstream([total])
+        ):
+            return [part], total
+    raise Unwordable("the answer reads no part with its sum")

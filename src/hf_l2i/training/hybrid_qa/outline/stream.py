@@ -4,8 +4,11 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 from hf_l2i.hybrid_qa.parsers.outline.batches import Batcher
+from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 
+from ...recipe import QARecipe
 from ..examples import Example
 from ..stream import TrainingStream
 from .choices import WordedExample
@@ -18,22 +21,21 @@ _SIZES = (50, 80, 130)
 
 
 class OutlineStream(TrainingStream):
-    """
-    Args:
-        spelled: For the kinds "worded" and "finqa", each example with its choices.
-        varies: Whether written questions get other labels, words and typos at each draw.
-    """
+    """`spelled` has, for the kinds "worded" and "finqa", each example with its choices."""
 
     def __init__(
         self,
+        examples: Sequence[Example],
+        processor: L2IProcessor,
+        config: L2IConfig,
+        recipe: QARecipe,
+        length: int,
         spelled: Mapping[str, Sequence[tuple[WordedExample, Variation]]],
         batcher: Batcher,
-        varies: bool,
-        *arguments: Any,
     ) -> None:
-        self._batcher, self._varies = batcher, varies
+        super().__init__(examples, processor, config, recipe, length, spelled)
+        self._batcher = batcher
         self._variations = Variations((example, plain.choices) for example, plain in spelled.get("worded", ()))
-        super().__init__(*arguments, more_sources=spelled)
 
     def _make_pool(self, pool: int) -> list[Any]:
         examples: list[Any] = super()._make_pool(pool)
@@ -50,6 +52,6 @@ class OutlineStream(TrainingStream):
             shown = Variation(example.question, choices_of(example))
         else:
             example, shown = example
-        if kind == "worded" and self._varies:
+        if kind == "worded" and self.recipe.vary_mentions:
             shown = self._variations.draw(example, shown.choices, rng, hides=rng.random() < self.unanswerable_share)
         return targets_of(example, shown, self.processor, self.config)
