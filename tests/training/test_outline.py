@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 import torch
+from huggingface_hub import cached_assets_path
 from samples import DOCUMENT, FACTUAL, HYPOTHETICAL, PARAGRAPHS, ROOT, TABLE
 from transformers import AutoTokenizer, Trainer, TrainingArguments
 
@@ -16,6 +17,7 @@ from hf_l2i.hybrid_qa.parsers.outline.accounting import leftovers
 from hf_l2i.hybrid_qa.parsers.outline.grammar import MOST_ACTIONS, OutlineGrammar
 from hf_l2i.hybrid_qa.parsers.outline.symbols import Act
 from hf_l2i.hybrid_qa.parsers.outline.typos import mended
+from hf_l2i.onnx_backend import store
 from hf_l2i.training.hybrid_qa.outline import sources
 from hf_l2i.training.hybrid_qa.outline.choices import WordedExample
 from hf_l2i.training.hybrid_qa.outline.spelling import answer_of, choices_of
@@ -199,9 +201,14 @@ def test_the_data_sets_rows_teach_too(tiny_encoder, outline_processor):
     assert (len(dataset), dataset.skipped) == (len(FACTUAL), [])
 
 
-def test_the_onnx_back_end_says_that_it_cannot_run_it(taught):
-    with pytest.raises(ValueError, match="does not run the outline grammar"):
-        hf_l2i.pipeline("hypothetical-qa", taught, backend="onnx")
+def test_the_onnx_back_end_gives_the_same_answers(taught, tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "cached_assets_path", partial(cached_assets_path, assets_dir=tmp_path))
+    qa = hf_l2i.pipeline("hypothetical-qa", taught, backend="onnx")
+    requests = [{"table": TABLE, "question": question} for question in TAUGHT]
+    assert [result["answer"] for result in qa(requests)] == [answer for _, answer in TAUGHT.values()]
+    exact = hf_l2i.pipeline("hypothetical-qa", taught)
+    for request in (requests[0], requests[0] | {"text": PARAGRAPHS}, {"table": [["Rent", "5"]], "question": "a"}):
+        assert qa(request)["score"] == pytest.approx(exact(request)["score"], abs=0.1)
 
 
 def test_the_recipe_trains_a_model_that_runs(run, tiny_encoder, data_dir, tmp_path, monkeypatch):

@@ -3,7 +3,7 @@
 import logging
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ import onnx
 import torch
 from torch.onnx import OnnxExporterError
 
+from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
+
 from .graphs import export_graphs
 from .networks import open_network
 from .packing import pack
@@ -19,7 +21,7 @@ from .quantising import Sample, quantise
 from .samples import sample_inputs
 
 # A step of the decoder is too small to gain from int8.
-_IN_FLOAT, _IN_INT8 = ("detector", "decoder"), ("detector", "encoder")
+_IN_FLOAT, _IN_INT8 = ("detector", "decoder"), ("detector", "encoder", "reader")
 # ONNX holds a graph in one message of at most 2 GB.
 _MOST_PARAMETERS = 500_000_000
 # Far more than int8 costs a sound conversion.
@@ -32,11 +34,11 @@ def write_graphs(model: Any, preprocessor: Any, folder: Path, packed: bool) -> N
     """`packed` is for the cache. A graph that is exported is left whole in its one file."""
     if (size := model.num_parameters()) > _MOST_PARAMETERS:
         raise ValueError(f"The model has {size:,} parameters, past the ONNX back end's limit of {_MOST_PARAMETERS:,}.")
-    sample = sample_inputs(model.config, preprocessor)
+    sample = sample_inputs(model.float(), preprocessor)
     refusal = f"This {model.config.encoder_config.model_type} model cannot run on the ONNX back end"
     with _ONE_AT_A_TIME, _quiet_libraries():
         try:
-            for name, graph in export_graphs(model.float()).items():
+            for name, graph in export_graphs(model).items():
                 if name in _IN_FLOAT:
                     onnx.save(graph, folder / f"{name}.onnx")
                 if name in _IN_INT8:
@@ -57,12 +59,18 @@ def _error(network: Any, model: Any, sample: Sample) -> float:
     """The worst of the outputs' relative errors, on a padded batch of another shape than the one that was traced."""
     inputs = {name: torch.from_numpy(array) for name, array in sample.items()}
     with torch.inference_mode():
-        found, exact = (
-            one.encode(**inputs) if hasattr(one, "encode") else one(**inputs).to_tuple() for one in (network, model)
-        )
+        found, exact = _outputs(network, inputs), _outputs(model, inputs)
     # Masked scores would swamp the others.
     pairs = [(a.clamp(min=-100), b.clamp(min=-100)) for a, b in zip(found, exact, strict=True) if b.is_floating_point()]
     return float(torch.stack([(a - b).norm() / b.norm().clamp(min=b.numel() ** 0.5) for a, b in pairs]).max())
+
+
+def _outputs(network: Any, inputs: dict[str, torch.Tensor]) -> Sequence[torch.Tensor]:
+    if not isinstance(network.config, L2IConfig):
+        return network(**inputs).to_tuple()
+    if network.config.has_outline:
+        return *network.link(**inputs), *network.read_texts(inputs["input_ids"], inputs["attention_mask"])
+    return network.encode(**inputs)
 
 
 @contextmanager

@@ -114,5 +114,19 @@ class OnnxAnswerer(OnnxNetwork):
         return logits, state
 
 
+class OnnxOutlineAnswerer(OnnxAnswerer):
+    def __init__(self, config: Any, folder: Path) -> None:
+        super().__init__(config, folder)
+        self._reader = _Graph(folder / "reader_int8.onnx")
+
+    def read_texts(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> list[torch.Tensor]:
+        return self._reader.run({"input_ids": input_ids, "attention_mask": attention_mask})
+
+    def link(self, **inputs: torch.Tensor) -> Memory:
+        return self.encode(**inputs)
+
+
 def open_network(config: Any, folder: Path) -> OnnxAnswerer | OnnxDetector:
-    return (OnnxAnswerer if isinstance(config, L2IConfig) else OnnxDetector)(config, folder)
+    if not isinstance(config, L2IConfig):
+        return OnnxDetector(config, folder)
+    return (OnnxOutlineAnswerer if config.has_outline else OnnxAnswerer)(config, folder)

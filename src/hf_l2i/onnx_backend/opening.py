@@ -57,8 +57,6 @@ def add_graphs(checkpoint: Path, model: Any, preprocessor: Any) -> list[str]:
 def _fingerprint(model: Any) -> str:
     if getattr(model.config, "reasoner", None) == "tagop":
         raise ValueError("The ONNX back end does not run the TAGOP reasoner; use the torch back end.")
-    if getattr(model.config, "has_outline", False):
-        raise ValueError("The ONNX back end does not run the outline grammar; use the torch back end.")
     settings = model.config.to_dict()
     for part in (settings, settings["encoder_config"]):
         for incidental in _NOT_IN_GRAPHS:

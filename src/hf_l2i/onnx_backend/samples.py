@@ -4,6 +4,8 @@ from typing import Any
 
 from hf_l2i.counterfactual.windows import encode, pad
 from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.inference import batcher_of
+from hf_l2i.hybrid_qa.parsers.outline.grammar import OutlineGrammar
 from hf_l2i.hybrid_qa.processing_l2i import L2IProcessor
 
 from .quantising import Sample
@@ -37,11 +39,16 @@ _QUESTIONS = (
 )
 
 
-def sample_inputs(config: Any, preprocessor: Any) -> Sample:
+def sample_inputs(model: Any, preprocessor: Any) -> Sample:
+    config = model.config
     if isinstance(preprocessor, L2IProcessor):
         # The user's own limits might not fit the sample.
         processor, document = L2IProcessor(preprocessor.tokenizer), Document(_TABLE, _TEXT)
-        batch = processor.pad([processor.encode(document, question) for question in _QUESTIONS])
+        if config.has_outline:
+            grammars = [OutlineGrammar(processor.outline(document, question), 0, False) for question in _QUESTIONS]
+            batch = batcher_of(model, processor)(grammars)
+        else:
+            batch = processor.pad([processor.encode(document, question) for question in _QUESTIONS])
     else:
         windows = [group[0] for group in encode(preprocessor, _SENTENCES, config.max_tokens)]
         batch = pad(windows, preprocessor.pad_token_id or 0)

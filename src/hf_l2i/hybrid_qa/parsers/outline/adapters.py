@@ -34,6 +34,17 @@ def add_adapters(encoder: nn.Module, rank: int) -> None:
                 )
 
 
+@torch.no_grad()
+def merge_adapters(encoder: nn.Module) -> None:
+    """Add them into the weights. The encoder is then faster, but can read only questions."""
+    for parent in list(encoder.modules()):
+        for name, layer in list(parent.named_children()):
+            if isinstance(layer, AdaptedLinear):
+                plain = nn.Linear(layer.in_features, layer.out_features, device="meta")
+                plain.weight, plain.bias = nn.Parameter(layer.weight + layer.up @ layer.down), layer.bias
+                setattr(parent, name, plain)
+
+
 def freeze_all_but_adapters(encoder: nn.Module) -> None:
     for name, weight in encoder.named_parameters():
         weight.requires_grad_(name.endswith((".down", ".up")))

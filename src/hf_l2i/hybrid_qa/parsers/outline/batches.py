@@ -17,6 +17,7 @@ from .pieces import pieces_of
 
 # From token ids and their mask to a vector for each text and for each token.
 ReadTexts = Callable[[torch.Tensor, torch.Tensor], tuple[torch.Tensor, torch.Tensor]]
+_Keys = list[tuple[tuple[int, ...], tuple[int, ...]]]
 
 _LONGEST_LABEL = 24
 _TEXTS_A_BATCH, _TOKENS_A_TEXT = 64, 12
@@ -36,7 +37,8 @@ class Batcher:
 
     def __call__(self, grammars: Sequence[OutlineGrammar]) -> dict[str, torch.Tensor]:
         """The inputs of `L2IForHybridQA.link`."""
-        self.read_ahead(grammars)
+        keys = list(map(self._keys, grammars))
+        self._read_new(grammars, keys)
         encodings = [grammar.encoding for grammar in grammars]
         tokens, items = max(len(own.tokens) for own in encodings), max(1, *(len(own.items) for own in encodings))
         ids = [np.array([token.id for token in own.tokens[: own.question_length]], np.int64) for own in encodings]
@@ -49,20 +51,22 @@ class Batcher:
             "token_features": stack([own.tokens for own in features], [tokens, features[0].tokens.shape[1]]),
             "fact_features": stack([own.items for own in features], [items, features[0].items.shape[1]]),
             "fact_links": stack([own.links for own in features], [items, features[0].links.shape[1], tokens]),
-            "item_states": stack(list(map(self._item_states, grammars)), [items, 2, self._size]).float(),
+            "item_states": stack(list(map(self._item_states, keys)), [items, 2, self._size]).float(),
             "text_states": stack(list(map(self._text_states, grammars)), [tokens, self._size]).float(),
             "word_ids": stack(word_ids, [words], self._tokenizer.pad_token_id),
             "item_words": stack(item_words, [items, words]),
         }
 
-    def read_ahead(self, grammars: Iterable[OutlineGrammar]) -> None:
+    def read_ahead(self, grammars: Sequence[OutlineGrammar]) -> None:
         """Encode the texts that are new. Many at once go faster, as they can be sorted by length."""
+        self._read_new(grammars, map(self._keys, grammars))
+
+    def _read_new(self, grammars: Sequence[OutlineGrammar], keys: Iterable[_Keys]) -> None:
         if self._held > self.capacity:
             self._vectors, self._states, self._held = {}, {}, 0
-        labels: set[tuple[int, ...]] = set()
+        labels = {key for own in keys for pair in own for key in pair}
         sentences: set[tuple[int, ...]] = set()
         for grammar in grammars:
-            labels.update(key for pair in self._keys(grammar) for key in pair)
             sentences.update(_ids(self._tokenizer, own.text, LONGEST_SENTENCE) for own in grammar.encoding.sentences)
         new = sorted((labels - self._vectors.keys()) | (sentences - self._states.keys()))
         tokenizer = self._tokenizer
@@ -77,7 +81,7 @@ class Batcher:
                     self._states[key] = states[row, 1 : len(key) + 1].copy()
                 self._held += 1 + len(key) * (key in sentences)
 
-    def _keys(self, grammar: OutlineGrammar) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
+    def _keys(self, grammar: OutlineGrammar) -> _Keys:
         """Each item's label and context. A number in the text has only its sentence."""
         encoding, tokenizer = grammar.encoding, self._tokenizer
         return [
@@ -87,8 +91,8 @@ class Batcher:
             for item, label in zip(encoding.items, encoding.labels, strict=True)
         ]
 
-    def _item_states(self, grammar: OutlineGrammar) -> np.ndarray:
-        vectors = [self._vectors[key] for pair in self._keys(grammar) for key in pair]
+    def _item_states(self, keys: _Keys) -> np.ndarray:
+        vectors = [self._vectors[key] for pair in keys for key in pair]
         return np.array(vectors, np.float16).reshape(-1, 2, self._size)
 
     def _text_states(self, grammar: OutlineGrammar) -> np.ndarray:

@@ -39,7 +39,7 @@ class OutlineStream(TrainingStream):
 
     def _make_pool(self, pool: int) -> list[Any]:
         examples: list[Any] = super()._make_pool(pool)
-        self._batcher.read_ahead(example.grammar for example in examples)
+        self._batcher.read_ahead([example.grammar for example in examples])
         return examples
 
     def _length(self, example: Any, rng: random.Random) -> float:
