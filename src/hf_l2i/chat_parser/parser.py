@@ -82,7 +82,7 @@ class ChatParser:
         """The messages that a question would be sent as. Nothing is sent."""
         return exchanges_for([fields], self._size)[0].messages()
 
-    def local_pipeline(self) -> Callable[..., Any] | None:
+    def local_pipeline(self) -> Any:
         """Loaded at the first call. None if the chat model is asked everything."""
         if self._always:
             return None

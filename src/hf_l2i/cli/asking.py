@@ -84,7 +84,16 @@ def _converse(arguments: Namespace) -> None:
     # The conversation keeps --change as its first assumption. The model loads only once a line is in words.
     asking = {name: value for name, value in options.items() if name != "changes"} | _model_options(arguments, source)
     load = cache(lambda: _load(arguments, chat))
-    converse(source, options, lambda question: load()(question=question, **asking))
+
+    def answer(thread: list[str]) -> dict[str, Any]:
+        from hf_l2i.hybrid_qa.parsers.outline.encoding import FOLLOW_UP
+
+        local = chat.local_pipeline() if chat else load()
+        # A model with the older grammar has never seen a follow-up.
+        follows = local is None or local.model.config.has_outline
+        return load()(question=FOLLOW_UP.join(thread) if follows else thread[-1], **asking)
+
+    converse(source, options, answer)
 
 
 def _model_options(arguments: Namespace, source: Source) -> dict[str, Any]:

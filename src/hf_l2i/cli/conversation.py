@@ -17,6 +17,7 @@ from .rendering import render_result
 
 HELP = """\
 Type a question, or a program such as [Total, 2024] if [Rent, 2024] += 5%.
+A line that starts with "and" or "what about" follows up the question before it.
   keep            keep the last answer's assumption for the lines that follow
   assume CHANGES  keep these changes, as in: assume [Rent, 2024] += 5%
   list            show the kept assumptions
@@ -24,12 +25,18 @@ Type a question, or a program such as [Total, 2024] if [Rent, 2024] += 5%.
   help, quit"""
 # A cell in brackets, or a workbook's address. Such a line's mistakes are reported, and never guessed at.
 _PROGRAM = re.compile(r"\[|[\w']![$A-Za-z]{1,5}\d")
+_FOLLOWS_UP = re.compile(r"(?:and|but|or|(?:what|how) about|(?:the )?same|make (?:it|that)|try)\b", re.IGNORECASE)
+# A question and its follow-ups. Training has no longer threads.
+_MOST_LINES = 3
 _DROP = re.compile(r"drop(?: (\d{1,6}|all))?")
+
+# From a question and its follow-ups to the answer to the last of them.
+Ask = Callable[[list[str]], dict[str, Any]]
 
 logger = logging.getLogger(__name__)
 
 
-def converse(source: Source, options: dict[str, Any], ask: Callable[[str], dict[str, Any]]) -> None:
+def converse(source: Source, options: dict[str, Any], ask: Ask) -> None:
     """`options` are those of `calculate`. `ask` has the model answer a question."""
     with suppress(ImportError):
         import_module("readline")  # It gives `input` a history and line editing, where it exists.
@@ -51,11 +58,12 @@ def converse(source: Source, options: dict[str, Any], ask: Callable[[str], dict[
 
 
 class Conversation:
-    def __init__(self, source: Source, options: dict[str, Any], ask: Callable[[str], dict[str, Any]]) -> None:
+    def __init__(self, source: Source, options: dict[str, Any], ask: Ask) -> None:
         self._source, self._ask = source, ask
         self._options = {name: value for name, value in options.items() if name != "changes"}
         self._kept: list[str] = []
         self._last = ""
+        self._thread: list[str] = []
         if "changes" in options:
             self._keep(split_at_if(calculate(source, "0", **options)["program"])[1])
 
@@ -80,7 +88,11 @@ class Conversation:
 
     def _answer(self, line: str) -> dict[str, Any]:
         self._last = ""
-        result = calculate(self._source, line, **self._options) if _PROGRAM.search(line) else self._ask(line)
+        if _PROGRAM.search(line):
+            self._thread = []
+            result = calculate(self._source, line, **self._options)
+        else:
+            result = self._ask(self._threaded(line))
         if not result["program"]:
             return result
         asked, own = split_at_if(result["program"])
@@ -94,6 +106,13 @@ class Conversation:
             result["warnings"] += doubts
         self._last = own
         return result
+
+    def _threaded(self, line: str) -> list[str]:
+        earlier = self._thread if _FOLLOWS_UP.match(line) else []
+        if len(earlier) == _MOST_LINES:
+            raise ValueError("The model loses track after two follow-ups; ask the whole question.")
+        self._thread = [*earlier, line]
+        return self._thread
 
     def _keep(self, changes: str) -> str:
         try:
