@@ -1,5 +1,6 @@
 """Recomputes the cells that follow from the assumed ones, by a workbook's formulas or the document's relations."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
 
@@ -18,6 +19,8 @@ from .world import AppliedChange, World, checked_value
 
 # A total with more parts is written as its reported value plus what moved.
 _MOST_PARTS_WRITTEN = 12
+# Tables that feed each other are recomputed at most this often.
+_MOST_PASSES = 10
 
 
 def moved_by(read: set[Fact], document: AnyDocument, changed: Collection[Fact], own: set[Fact]) -> set[Fact]:
@@ -47,17 +50,20 @@ def recompute(world: World, wanted: Collection[Fact]) -> None:
 def _follow_relations(world: World, followers: Mapping[Fact, Collection[Fact]] | None) -> None:
     """Given `followers`, only those facts move, and each only after the facts that are listed for it.
 
-    Each table is recomputed once and hands its moved figures on to their repeats. Details go up to the primary
-    statements, the statements follow each other, and the other tables follow them; so nothing runs in a circle.
+    Each table is recomputed and hands its moved figures on to their repeats. Details go up to the primary
+    statements, the statements follow each other, and the other tables follow them.
     """
     document = world.document
     statements = list(document.statements) if isinstance(document, Report) else []
     passing = _Passing(world, statements, followers)
     for fact in world.assumed:
         passing.hand_on(fact, settles=True)
-    # The list grows as it is walked.
-    for part in passing.details:
-        for fact in passing.recompute(part):
+    # A table comes round again if a later one moves its figures.
+    passes: Counter[Document] = Counter()
+    while passing.details:
+        part = passing.details.pop(0)
+        passes[part] += part in passing.stale
+        for fact in passing.recompute(part) if passes[part] <= _MOST_PASSES else ():
             passing.hand_on(fact, settles=False)
     for part in (part for number in statements for part in document.parts if part.number == number):
         for fact in passing.recompute(part):
@@ -76,6 +82,9 @@ class _Passing:
     def __init__(self, world: World, statements: list[int], followers: Mapping[Fact, Collection[Fact]] | None) -> None:
         self._world, self._statements, self._followers = world, statements, followers
         self._settled = set(world.assumed)
+        # The cells that their own table last set, and the value that each cell last gave its repeats.
+        self._worked_out: set[Fact] = set()
+        self._handed: dict[Fact, Decimal] = {}
         self.details: list[Document] = []
         self.stale: dict[Document, list[Fact]] = {}
         for fact in world.assumed:
@@ -86,9 +95,11 @@ class _Passing:
         world = self._world
         repeats = list(filter(self._applies, repeats_of(world.document).of(fact)))
         receivers = [repeat for repeat in repeats if repeat.result not in self._settled]
-        for repeat in receivers if world.value(fact) != fact.value else ():
+        for repeat in receivers if world.value(fact) != self._handed.get(fact, fact.value) else ():
             self._set(repeat.result, _written(world, repeat))
+            self._worked_out.discard(repeat.result)
             self._mark(repeat.result)
+        self._handed[fact] = world.value(fact)
         places = [fact, *(repeat.result for repeat in repeats)]
         if settles:
             self._settled.update(places)
@@ -104,9 +115,14 @@ class _Passing:
         for fact in flow.in_order(self.stale.pop(part)):
             if fact in self._settled or not any(map(self._applies, flow.relations.get(fact, ()))):
                 continue
+            self._world.undefined.pop(fact, None)
             try:
                 if (working := _working(self._world, fact)) is not None:
                     self._set(fact, working)
+                    self._worked_out.add(fact)
+                    moved.append(fact)
+                elif fact in self._worked_out and self._world.recomputed.pop(fact, None):
+                    # A later change has cancelled the one that moved it.
                     moved.append(fact)
             except ZeroDivisionError as error:
                 self._world.undefined[fact] = str(error)
