@@ -19,12 +19,16 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 def rate_columns(rows: tuple[Row, ...]) -> set[int]:
     """Those with the sign only at their top and bottom, where a column of amounts has its currency sign."""
     marked = [{cell.column for cell in row.cells[1:] if _is_marked(cell)} for row in (*rows[:1], *rows[-1:])]
+    framed = marked[0] & marked[-1] if rows else set()
+    # A row of 100s is the base of a common-size statement, whose costs may be many times its revenue.
+    has_base = len(framed) > 1 and any(all(_is_hundred(row.cells[column]) for column in framed) for row in rows)
     columns = set()
-    for column in marked[0] & marked[-1] if rows else ():
+    for column in framed:
         stated = [quantity for row in rows if (quantity := row.cells[column].quantity) and quantity.value]
         bare = [quantity for quantity in stated if quantity.scale != "percent"]
         look_alike = len({quantity.value.as_tuple().exponent for quantity in stated}) == 1
-        could_be_rates = not any(quantity.currency or quantity.scale or abs(quantity.value) >= 200 for quantity in bare)
+        are_small = has_base or all(abs(quantity.value) < 200 for quantity in bare)
+        could_be_rates = are_small and not any(quantity.currency or quantity.scale for quantity in bare)
         if look_alike and could_be_rates and (rows[-1].is_total or 2 * len(bare) >= len(stated) > 4):
             columns.add(column)
     return columns
@@ -53,6 +57,10 @@ def rate_rows(rows: tuple[Row, ...], kinds: Mapping[int, Kind]) -> set[int]:
 
 def _is_marked(cell: Cell) -> bool:
     return cell.quantity is not None and cell.quantity.scale == "percent"
+
+
+def _is_hundred(cell: Cell) -> bool:
+    return cell.quantity is not None and cell.quantity.value == 100
 
 
 def _is_bare(cell: Cell) -> bool:
