@@ -1,5 +1,6 @@
 """The cells of one line at one period, where the line is a row or, in a table that runs the other way, a column."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,12 +9,15 @@ from ..document.facts import Fact
 from ..document.fiscal_years import fiscal_years_of
 from ..document.periods import Period, parse_period
 from ..document.reports import AnyDocument, per_document
+from ..document.tables import Row
 from ..language.expressions import Node, Op, call
 from ..language.programs import ProgramError
 from .derived_periods import derive_period
 from .label_names import NoSuchName, column_names, folded, qualified_label
 from .labels import RANGE, labels_of
 from .references import candidates, in_tables
+
+_DEFERRED_TAX = re.compile(r"\bdeferred (?:income )?tax(?:es)?\W+(?:assets?|liabilit)|\btemporary differences", re.I)
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,14 @@ class Place:
     lines_are_columns: bool = False
 
 
-def holders_of(label: str, parts: Sequence[Document], place: Place) -> list[Document]:
+def holders_of(label: str, parts: Sequence[Document], place: Place, is_term: bool) -> list[Document]:
+    """The tables with this label. If it `is_term` of the glossary, a row that only shares its words does not count."""
     if place.lines_are_columns:
         return [part for part in parts if _column(label, part)]
-    return [part for part in parts if labels_of(part).has_row(label)]
+    holders = [part for part in parts if labels_of(part).has_row(label)]
+    if not is_term:
+        return holders
+    return [part for part in holders if not all(_is_namesake(row, part) for row in labels_of(part).named_rows(label))]
 
 
 def tagged_label(concepts: Sequence[str], parts: Sequence[Document]) -> str | None:
@@ -52,6 +60,13 @@ def line_at(label: str, place: Place, document: AnyDocument, warnings: list[str]
     if not is_group and len({(fact.value, fact.scale) for fact in facts}) > 1:
         raise ProgramError(f'"{label}" matches {len(facts)} different numbers: {candidates(facts, document)}')
     return call(Op.CELLS, *facts) if is_group else facts[0]
+
+
+def _is_namesake(row: Row, part: Document) -> bool:
+    """A deferred tax is labelled with the line that gives rise to it."""
+    tags = (cell.tag.concept for cell in part.cells_in_row(row.index) if cell.tag)
+    headings = (part.title, *(cell.text for cell in row.sections))
+    return any(":DeferredTax" in tag for tag in tags) or any(map(_DEFERRED_TAX.search, headings))
 
 
 def _periods(name: str) -> list[Period]:

@@ -111,7 +111,9 @@ class Resolver:
             labels = [name, *term.own_names] if term else [name]
             if term and not term.is_own:
                 labels += [*filter(None, [tagged_label(term.concepts, parts)]), *term.names, *term.labels]
-            yield from ((label, holders) for label in labels if (holders := holders_of(label, parts, place)))
+            for label in labels:
+                if holders := holders_of(label, parts, place, is_term=bool(term and not term.is_own)):
+                    yield label, holders
 
     def _measure(self, name: str, term: Term, place: Place) -> Node:
         if term in self.within or len(self.within) > _DEEPEST_MEASURE:

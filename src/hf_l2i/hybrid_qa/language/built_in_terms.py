@@ -114,7 +114,13 @@ LINES = (
         "cash flow",
         "depreciation and amortization|depreciation and amortisation|depreciation & amortization"
         "|depreciation & amortisation|D&A",
-        concepts="DepreciationDepletionAndAmortization|DepreciationAndAmortization"
+        "depreciation and amortization expense|depreciation and amortisation expense|amortization and depreciation"
+        "|depreciation, depletion and amortization|depreciation, depletion, and amortization"
+        "|depreciation, depletion and amortisation|depreciation, amortization and accretion"
+        "|depreciation, amortization and impairment|depreciation, amortisation and impairment"
+        "|depreciation, amortization and impairments|depreciation, amortisation and impairments"
+        "|depreciation, amortization and other|depreciation, amortization, and other",
+        "DepreciationDepletionAndAmortization|DepreciationAndAmortization"
         "|DepreciationAmortizationAndAccretionNet|DepreciationAndAmortisationExpense",
         is_cost=True,
     ),
