@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from ..document.listing import MOST_LISTED
 from ..document.quantities import stated_scale
+from ..document.statements import named_statement
 from ..document.synonyms import without_asides
 from ..document.tables import Cell, Row
 from ..document.words import years
@@ -21,6 +22,7 @@ _SHARE_TERMS = re.compile(
     r"(?:[$€£]?\s?\.?\d|(?:no |without )?par\b|at cost|authori[sz]ed).*",
     re.IGNORECASE,
 )
+_AS_SHARES = re.compile(r"common[ -]?size|%|percent|growth", re.IGNORECASE)
 _SAME_CHARACTERS = str.maketrans("‘’“”‐‑–—−", "''\"\"-----", ":")
 
 
@@ -54,7 +56,13 @@ def other_names(row: Row) -> set[str]:
 
 def section_names(row: Row) -> set[str]:
     texts = [cell.text for cell in row.sections]
-    return {folded(form) for text in (*texts, " ".join(texts)) for form in (text, without_asides(text))} - {""}
+    return {folded(form) for text in (*texts, " ".join(texts)) for form in (text, _short_heading(text))} - {""}
+
+
+def _short_heading(text: str) -> str:
+    """A heading such as "Income statement (common size)" keeps its aside, since the rest names the amounts."""
+    short = without_asides(text)
+    return text if _AS_SHARES.search(text) and named_statement(short) else short
 
 
 @lru_cache(maxsize=4096)

@@ -109,8 +109,17 @@ class Labels:
 
     def named_rows(self, name: str) -> list[Row]:
         if rows := self._by_label.get(folded(name)) or self._by_other_name.get(folded(name)):
-            return rows
+            return self._without_common_size(rows)
         raise no_such("row", name, self.row_names())
+
+    def _without_common_size(self, rows: list[Row]) -> list[Row]:
+        """An amount with no section has no other name, so it wins over its repeats as percentages under a heading."""
+        if len(rows) == 1 or "margin" in rows[0].label.lower():
+            return rows
+        scales = {row.index: {c.scale for c in self._document.cells_in_row(row.index) if c.value} for row in rows}
+        amounts = [row for row in rows if not (row.sections and scales[row.index] == {"percent"})]
+        is_alone = len(amounts) == 1 and not amounts[0].sections and scales[amounts[0].index] - {"percent"}
+        return amounts if is_alone else rows
 
     def _only_row(self, name: str) -> Row:
         if len(rows := self.named_rows(name)) > 1:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from .label_names import NoSuchName, folded, no_such, qualified_label
 from .labels import labels_of, names_many
 from .period_doubts import year_doubt
 from .sheet_cells import cells_at
-from .table_names import names_of, tables_named
+from .table_names import names_of, sole_name, tables_named
 
 LONGEST_REFERENCE = 1000
 TEXT_PREFIX = "text:"
@@ -73,8 +74,13 @@ def candidates(facts: list[Fact], document: AnyDocument) -> str:
     def described(fact: Fact) -> str:
         if not fact.row:
             return f"[{fact.id}] = {fact.text}"
-        table = f"{names_of(document.part_of(fact), document)[0]}: " if fact.table else ""
-        return f"[{table}{qualified_label(fact.row)}, {fact.column_label}] or [{fact.id}] = {fact.text}"
+        label = f"{qualified_label(fact.row)}, {fact.column_label}"
+        names = [f"{table}: {label}" for table in names_of(document.part_of(fact), document)] if fact.table else [label]
+        for name in names:
+            with suppress(ProgramError):
+                if look_up(name, document).facts == [fact]:
+                    return f"[{name}] or [{fact.id}] = {fact.text}"
+        return f"[{fact.id}] = {fact.text} ({names[0]})"
 
     shown = facts[: 2 * MOST_LISTED]
     more = f"; and {len(facts) - len(shown)} more" if len(shown) < len(facts) else ""
@@ -129,7 +135,7 @@ def _together(found: list[Found], reference: str, document: AnyDocument) -> Foun
     if any(own.is_group for own in found):
         if all(len(own.facts) == len(first) and all(map(repeats.are_one, first, own.facts)) for own in found):
             return found[0]
-        tables = (names_of(document.part_of(own.facts[0]), document)[0] for own in found[: 2 * MOST_LISTED])
+        tables = (sole_name(document.part_of(own.facts[0]), document) for own in found[: 2 * MOST_LISTED])
         raise ProgramError(
             f"{len(found)} tables have such cells; put one's name and a colon first: {', '.join(tables)}"
         )

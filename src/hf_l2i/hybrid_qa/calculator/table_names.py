@@ -33,6 +33,12 @@ def tables_named(name: str, document: AnyDocument) -> list[Document]:
     return [part for part in document.parts if wanted in folded(part.title)]
 
 
+def sole_name(part: Document, document: AnyDocument) -> str:
+    """The plainest name that means no other table."""
+    names = names_of(part, document)
+    return next((name for name in names if tables_named(name, document) == [part]), names[-1])
+
+
 def names_of(part: Document, document: AnyDocument) -> list[str]:
     """The plainest first. Only the last is sure to mean this table alone."""
     kind = document.statements.get(part.number, "") if isinstance(document, Report) else ""
