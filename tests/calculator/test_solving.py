@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 import pytest
-from program_samples import MONTHS, NEGATIVE_COSTS, STATEMENT, answer, run
+from program_samples import MONTHS, NEGATIVE_COSTS, STATEMENT, answer, rows, run
 
 from hf_l2i import calculate
 from hf_l2i.hybrid_qa.calculator.roots import find_roots
@@ -58,3 +58,13 @@ def test_a_pole_or_a_jump_is_no_root():
     assert find_roots(lambda x: 1 / (x - Decimal("1.3")) if x != Decimal("1.3") else None, Decimal(1)) == []
     assert find_roots(lambda x: Decimal(1 if x > 7 else -1), Decimal(1)) == []
     assert find_roots(lambda x: x * x - 49, Decimal(1)) == [-7, 7]
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [("reported({0}) - {0}", 6000), ("growth({0}, reported({0}))", -25)],
+)
+def test_a_change_is_searched_for_at_the_size_of_its_cells(change, expected):
+    table = rows("|2024|2023\nCurrent assets|27,000|25,100\nCurrent liabilities|24,000|23,300")
+    target = change.format("[Current liabilities, 2024]")
+    assert answer(f"solve {target} for [current ratio, 2024] = 1.5", table) == expected

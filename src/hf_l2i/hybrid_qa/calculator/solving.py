@@ -8,9 +8,10 @@ from functools import cache
 from ..document.facts import Fact
 from ..document.listing import listed
 from ..document.quantities import plain
-from ..language.expressions import Call, Node, Number, Op, Operand, call, constant
+from ..language.expressions import Call, Node, Number, Op, Operand, call, constant, facts_in
 from ..language.programs import Change, NoSolution, Program, ProgramError, Unit
 from .arithmetic import evaluate
+from .dimensions import Dimension, dimension
 from .drivers import is_rate
 from .outcomes import Outcome
 from .roots import find_roots, is_root, slope_of
@@ -42,7 +43,7 @@ def solve(program: Program, execute: Execute) -> Outcome:
 
     reported = execute(replace(program, answer=call(Op.REPORTED, unknown), unit=_AS_IT_IS))
     assert reported.working and reported.unrounded is not None
-    working = _solution(gap_at, reported.working, unknown)
+    working = _solution(gap_at, reported.working, unknown, abs(reported.unrounded) or _usual_size(unknown, figure))
     outcome, reached = run(unknown, working, program.unit), run(gap, working)
     warnings = [*outcome.warnings, *reached.warnings]
     if reported.unrounded * evaluate(working) < 0 and isinstance(unknown, Fact) and unknown.scale != "percent":
@@ -70,9 +71,16 @@ def _checked_goal(figure: Node, goal: Node, offset: int | None) -> Node:
     return replace(goal, value=-goal.value) if is_cost else goal
 
 
-def _solution(gap_at: Callable[[Decimal], Decimal | None], reported: Node, unknown: Node) -> Node:
+def _usual_size(unknown: Node, figure: Node) -> Decimal:
+    """How far to search for something that starts at zero, as a change does."""
+    if (kind := dimension(unknown)) != Dimension.AMOUNT:
+        return Decimal(100 if kind == Dimension.RATE else 1)
+    own, others = ([abs(cell.value) for cell in facts_in(node) if cell.value] for node in (unknown, figure))
+    return max(own or others, default=Decimal(1))
+
+
+def _solution(gap_at: Callable[[Decimal], Decimal | None], reported: Node, unknown: Node, size: Decimal) -> Node:
     start, name = evaluate(reported), unknown.name if isinstance(unknown, Fact) else "what is solved for"
-    size = abs(start) or Decimal(1)
     slope, gap = slope_of(gap_at, start, size), gap_at(start)
     if slope and gap is not None:
         step = constant(abs(gap)) if abs(slope) == 1 else call(Op.RATIO, constant(abs(gap)), constant(abs(slope)))
