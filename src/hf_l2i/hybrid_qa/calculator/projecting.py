@@ -21,15 +21,17 @@ from .grown_tables import GrownTable, relations_in
 
 
 def with_period(document: AnyDocument, name: str) -> list[Document]:
-    """Each table that ends with the period before, with the new one. In a filing, those are its statements."""
+    """Each table that ends with the period before, with the new one. In a tagged filing, those are its statements."""
     wanted = parse_period(name)
     if not wanted or not wanted.months or wanted.basis in ("YTD", "TTM"):
         raise ProgramError(f'"{name}" is no period; name one such as 2025, Q1 2026 or Aug')
     statements = document.statements if isinstance(document, Report) else {}
-    tables = [part for part in document.parts if part.number in statements] or list(document.parts)
-    year_end = fiscal_years_of(document).end or 12
+    tables = [part for part in document.parts if part.number in statements]
+    if not any(cell.tag for table in tables for cell in table.cells):
+        tables += [part for part in document.parts if part.number not in statements]
     grown, lasts = [], []
     for table in tables:
+        year_end = fiscal_years_of(document).end or _year_end(table, wanted)
         if columns := _columns_in_time(table, wanted, year_end):
             lasts.append(table.cells_in_column(columns[-1][1])[0].column_label)
             if _is_next(wanted, columns, year_end):
@@ -38,6 +40,12 @@ def with_period(document: AnyDocument, name: str) -> list[Document]:
         last = f'the last is "{lasts[0]}"' if lasts else "no table has one column for each period of that length"
         raise ProgramError(f"only the period after the last can be projected, and {last}")
     return grown
+
+
+def _year_end(table: Document, wanted: Period) -> int:
+    """Dates that all close the same month are the ends of years."""
+    months = {cell.dates.closing_month for cell in table.cells if cell.dates and cell.dates.month}
+    return (months.pop() if wanted.is_year and len(months) == 1 else None) or 12
 
 
 def _columns_in_time(table: Document, wanted: Period, year_end: int) -> list[tuple[int, int]]:
