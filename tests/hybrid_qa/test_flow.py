@@ -267,3 +267,9 @@ Sales|4,127|3,861|513|247|4,640|4,108
 Costs|2,719|2,533|388|191|3,107|2,724"""
     assert after(text, ("Sales@East 2024", 4227)) == {"Sales@Total 2024": 4740}
     assert after(text, ("Sales@Total 2024", 5000)) == {}
+
+
+@pytest.mark.parametrize("header", ["Over/(under)", "Gain ($)", "Still due", "Outstanding", "Shortfall"])
+def test_a_column_that_is_named_as_a_difference_follows(header):
+    text = f"|Agreed|Settled|{header}\nRoof|9,200|4,500|4,700\nDoors|3,100|1,800|1,300\nPaint|2,600|700|1,900"
+    assert after(text, ("Roof@Settled", 5000)) == {f"Roof@{header}": 4200}

@@ -21,6 +21,12 @@ _RESULT = re.compile(
     r"|^(?:fy|year|h[12])$",
     re.IGNORECASE,
 )
+# As a row, a gain or an amount outstanding is an ordinary line.
+_DIFFERENCE_COLUMN = re.compile(
+    r"\b(?:over\W+under|under\W+over|(?:over|under)spend|gains?|(?:still|amount) due|outstanding|owed|owing|unpaid"
+    r"|shortfall|headroom|gap)\b",
+    re.IGNORECASE,
+)
 _QUOTIENT = re.compile(r"\b(?:per|ratio|eps|rate|yield|cover(?:age)?|average|avg)\b|%|\(x\)", re.IGNORECASE)
 # "Balance per bank statement" is an amount like any other.
 _PER_UNIT = re.compile(r"(?<!\bas) per (?!the |bank|(?:cash )?books?|(?:general )?ledger|statement|accounts)", re.I)
@@ -71,7 +77,7 @@ class Line:
 
     @cached_property
     def is_result(self) -> bool:
-        return self.is_total or names_result(self.label)
+        return self.is_total or names_result(self.label) or bool(self.across and _DIFFERENCE_COLUMN.search(self.label))
 
     @cached_property
     def is_quotient(self) -> bool:
