@@ -1,7 +1,7 @@
 """Which rows may stand for a glossary's line."""
 
 import pytest
-from program_samples import answer
+from program_samples import answer, rows
 
 from hf_l2i import calculate
 
@@ -31,3 +31,11 @@ def test_a_deferred_tax_is_not_the_line_that_it_is_named_after(report_of):
     assert answer("[Depreciation and amortization, 2024]", report) == -17
     with pytest.raises(ValueError, match="no row for"):
         calculate(report, "[EBITDA, 2024]")
+
+
+@pytest.mark.parametrize("label", ["Operating (non-GAAP) earnings", "Operating income (adjusted)", "EBIT (pro forma)"])
+def test_an_adjusted_figure_is_not_the_line(label):
+    table = rows(f"|2024|2023\nRevenue|900|800\n{label}|270|200")
+    with pytest.raises(ValueError, match='no row for "operating income"'):
+        calculate(table, "[operating margin, 2024]")
+    assert answer("[operating margin, 2024]", [*table, ["Operating profit (loss)", "180", "150"]]) == 20

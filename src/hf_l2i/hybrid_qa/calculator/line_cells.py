@@ -17,6 +17,11 @@ from .label_names import NoSuchName, column_names, folded, qualified_label
 from .labels import RANGE, labels_of
 from .references import candidates, in_tables
 
+_ADJUSTED = re.compile(
+    r"\([^()]*\b(?:non\W?(?:gaap|ifrs)|adj(?:usted)?|pro\W?forma|underlying|normali[sz]ed|core|organic|like.for.like"
+    r"|constant.currency|(?:before|pre|excl\w*)\W+(?:exceptional|special|one-off|non-?recurring))\b",
+    re.IGNORECASE,
+)
 _DEFERRED_TAX = re.compile(r"\bdeferred (?:income )?tax(?:es)?\W+(?:assets?|liabilit)|\btemporary differences", re.I)
 
 
@@ -63,7 +68,9 @@ def line_at(label: str, place: Place, document: AnyDocument, warnings: list[str]
 
 
 def _is_namesake(row: Row, part: Document) -> bool:
-    """A deferred tax is labelled with the line that gives rise to it."""
+    """An adjusted figure; or a deferred tax, which is labelled with the line that gives rise to it."""
+    if _ADJUSTED.search(row.label):
+        return True
     tags = (cell.tag.concept for cell in part.cells_in_row(row.index) if cell.tag)
     headings = (part.title, *(cell.text for cell in row.sections))
     return any(":DeferredTax" in tag for tag in tags) or any(map(_DEFERRED_TAX.search, headings))
