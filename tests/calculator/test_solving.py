@@ -68,3 +68,16 @@ def test_a_change_is_searched_for_at_the_size_of_its_cells(change, expected):
     table = rows("|2024|2023\nCurrent assets|27,000|25,100\nCurrent liabilities|24,000|23,300")
     target = change.format("[Current liabilities, 2024]")
     assert answer(f"solve {target} for [current ratio, 2024] = 1.5", table) == expected
+
+
+SAVINGS = rows("|2024\nDeposit|1,000\nInterest|5%\nBalance|1,300")
+
+
+def test_a_rate_below_minus_100_percent_is_no_second_solution():
+    assert answer("solve [Interest] for [Deposit] * (1 + [Interest]) ^ 2 = 1,210", SAVINGS) == 10
+
+
+@pytest.mark.parametrize(("years", "goal"), [(20, "1,000 * 1.1 ^ 20"), (0.5, "1,000 * 1.1 ^ 0.5")])
+def test_a_trial_that_is_out_of_range_does_not_end_the_search(years, goal):
+    program = f"solve [Interest] for [Balance] = {goal} if [Balance] = [Deposit] * (1 + [Interest]) ^ {years}"
+    assert answer(program, SAVINGS) == 10

@@ -8,7 +8,7 @@ from ..document.facts import Fact
 from ..document.quantities import plain
 from ..language.expressions import Call, Node, Number, Op, Operand, Reference, call, constant, map_leaves
 from ..language.printing import print_expression
-from ..language.programs import ProgramError
+from ..language.programs import OutOfRange
 
 ONE, HUNDRED = constant(1), constant(100)
 
@@ -37,7 +37,7 @@ def evaluate(node: Node, value_of: Callable[[Fact], Decimal] = attrgetter("value
             try:
                 return base**exponent
             except InvalidOperation:
-                raise ProgramError("a negative number has no such power") from None
+                raise OutOfRange("a negative number has no such power") from None
         case Op.NEGATE, [value]:
             return -value
     raise TypeError(f"{node.op} is not plain arithmetic.")

@@ -9,7 +9,7 @@ from ..document.facts import Fact
 from ..document.listing import listed
 from ..document.quantities import plain
 from ..language.expressions import Call, Node, Number, Op, Operand, call, constant, facts_in
-from ..language.programs import Change, NoSolution, Program, ProgramError, Unit
+from ..language.programs import Change, NoSolution, OutOfRange, Program, ProgramError, Unit
 from .arithmetic import evaluate
 from .dimensions import Dimension, dimension
 from .drivers import is_rate
@@ -38,7 +38,7 @@ def solve(program: Program, execute: Execute) -> Outcome:
     def gap_at(value: Decimal) -> Decimal | None:
         try:
             return run(gap, constant(value)).unrounded
-        except (ZeroDivisionError, NoSolution):
+        except (ZeroDivisionError, NoSolution, OutOfRange):
             return None
 
     reported = execute(replace(program, answer=call(Op.REPORTED, unknown), unit=_AS_IT_IS))
@@ -88,6 +88,9 @@ def _solution(gap_at: Callable[[Decimal], Decimal | None], reported: Node, unkno
         if is_root(gap_at, evaluate(working), abs(gap) + abs(slope) * size):
             return working
     roots = find_roots(gap_at, size)
+    # A rate that is compounded an even number of times has a second root below -100%, which nobody means.
+    if is_rate(unknown) and start > (floor := -100 if dimension(unknown) == Dimension.RATE else -1):
+        roots = [root for root in roots if root >= floor] or roots
     if len(roots) == 1:
         return constant(roots[0])
     if slope == 0 and gap_at(size * 1000) == gap == gap_at(-size * 1000):

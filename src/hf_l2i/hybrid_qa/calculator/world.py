@@ -8,7 +8,7 @@ from typing import Literal
 from ..document.facts import Fact
 from ..document.reports import AnyDocument
 from ..language.expressions import Node, Number, Operand, constant, walk
-from ..language.programs import ProgramError
+from ..language.programs import OutOfRange, ProgramError
 from .arithmetic import evaluate, in_numbers
 from .naming import shown_name
 from .sheet_cells import TextCell
@@ -90,7 +90,7 @@ class World:
 def checked_value(working: Node) -> Decimal:
     value = evaluate(working)
     if value and abs(value.adjusted()) > _LARGEST_EXPONENT:
-        raise ProgramError(f"a value is past the limit of {_LARGEST_EXPONENT} digits before or after its point")
+        raise OutOfRange(f"a value is past the limit of {_LARGEST_EXPONENT} digits before or after its point")
     return value or Decimal(0)
 
 

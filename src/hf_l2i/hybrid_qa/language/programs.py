@@ -18,6 +18,10 @@ class NoSolution(ProgramError):
     """The program is sound, but no value, or more than one, does what it asks."""
 
 
+class OutOfRange(ProgramError):
+    """Arithmetic whose result is too long, or is no real number."""
+
+
 @dataclass(frozen=True)
 class Change:
     """Its target is a fact, several, or a formula of them. A hold and an exclusion have no premise."""
