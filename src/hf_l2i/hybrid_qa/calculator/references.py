@@ -25,6 +25,7 @@ from .table_names import names_of, sole_name, tables_named
 LONGEST_REFERENCE = 1000
 TEXT_PREFIX = "text:"
 _ID = re.compile(r"(?:t\d+)?r\d+c\d+|p\d+:\d+")
+_CURRENCY_LETTERS = re.compile(r"^[A-Z]{1,3}\s*(?=[$€£¥\d])")
 
 
 class Found(NamedTuple):
@@ -206,6 +207,8 @@ def _in_text(written: str, document: AnyDocument) -> list[Fact]:
     paragraphs = (index for index, paragraph in enumerate(document.paragraphs) if digits.lower() in paragraph.lower())
     numbers = [fact for index in paragraphs for sentence in document.sentences_in(index) for fact in sentence.facts]
     if found := [fact for fact in numbers if folded(fact.text) == folded(written)]:
+        return found
+    if found := [fact for fact in numbers if folded(_CURRENCY_LETTERS.sub("", fact.text)) == folded(written)]:
         return found
     alike = list(dict.fromkeys(f'"{fact.text}"' for fact in numbers if digits in fact.text))
     hint = f"; it has {', '.join(alike[:MOST_LISTED])}" if alike else ""

@@ -11,7 +11,7 @@ from .vocabulary import CURRENCIES
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]{{1,3}}(?:,[0-9]{{3}})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+)
     |(?P<place>(?:t[0-9]+)?r[0-9]+c[0-9]+(?::[0-9]+)?\b|p[0-9]+(?::[0-9]+)?\b)
-    |(?P<word>[^\W\d]+)
+    |(?P<word>per\s+cent\b|[^\W\d]+)
     |(?P<currency>[{CURRENCIES}])
     |(?P<sign>[-+*/=!<>]=|<>|\*\*|[-+*/=(),;%^<>≠≤≥])""",
     re.VERBOSE | re.IGNORECASE,
@@ -31,7 +31,7 @@ class Token(NamedTuple):
 
 
 def scan(text: str) -> Iterator[Token]:
-    """Words come in lower case, and references and quotations without their marks and backslashes."""
+    """Words come in lower case, "per cent" as one, and references and quotations without marks and backslashes."""
     plain, position = text.translate(_TYPOGRAPHY), 0
     while (position := _skip_space(text, position)) < len(text):
         if match := ADDRESS.match(text, position):
@@ -41,7 +41,7 @@ def scan(text: str) -> Iterator[Token]:
             content, end = _enclosed(text, position)
             yield Token("reference" if text[position] == "[" else "quotation", content, position)
         elif match := _TOKEN.match(plain, position):
-            yield Token(str(match.lastgroup), match[0].lower(), position)
+            yield Token(str(match.lastgroup), "".join(match[0].lower().split()), position)
             end = match.end()
         else:
             raise ProgramError(f"{text[position]!r} has no meaning here", position)
