@@ -273,3 +273,21 @@ Costs|2,719|2,533|388|191|3,107|2,724"""
 def test_a_column_that_is_named_as_a_difference_follows(header):
     text = f"|Agreed|Settled|{header}\nRoof|9,200|4,500|4,700\nDoors|3,100|1,800|1,300\nPaint|2,600|700|1,900"
     assert after(text, ("Roof@Settled", 5000)) == {f"Roof@{header}": 4200}
+
+
+@pytest.mark.parametrize(
+    "label", ["Cash generated from operations", "Cash available for debt service", "Current assets held for sale"]
+)
+def test_a_subtotal_need_not_say_total(label):
+    text = f"|2024|2023\nFirst|520|470\nSecond|140|110\nThird|30|20\n{label}|690|600"
+    assert after(text, ("Third@2024", 50)) == {f"{label}@2024": 710}
+
+
+def test_a_cost_may_be_another_less_a_part_of_it():
+    text = "|2024|2023\nWages incurred|842.6|790.3\nLess: Capitalized wages|61.7|48.2\nWage expense|780.9|742.1"
+    assert after(text, ("Less: Capitalized wages@2024", 71.7)) == {"Wage expense@2024": 770.9}
+
+
+def test_a_column_of_averages_does_not_count_against_a_total():
+    text = "|Boats|Average length\nNorth|3,400|8.2\nSouth|2,700|9.6\nWest|1,200|7.3\nTotal|7,300|8.6"
+    assert after(text, ("West@Boats", 1500)) == {"Total@Boats": 7600}

@@ -18,7 +18,7 @@ _RESULT = re.compile(
     r"\b(?:net|gross|profit|loss|earnings|ebit\w*|noi|margin|surplus|deficit|contribution|result|balance|remaining|left"
     r"|cash flow|ending|closing|end of|equity|working capital|variance|var|change|difference|increase|decrease|ytd)\b"
     r"|\b(?:operating|taxable|pre-?tax|adjusted|comprehensive) income|\bincome (?:before|from|after)"
-    r"|^(?:fy|year|h[12])$",
+    r"|\bcash (?:generated|available)\b|^(?:fy|year|h[12])$",
     re.IGNORECASE,
 )
 # As a row, a gain or an amount outstanding is an ordinary line.
@@ -27,6 +27,10 @@ _DIFFERENCE_COLUMN = re.compile(
     r"|shortfall|headroom|gap)\b",
     re.IGNORECASE,
 )
+# These are often subtotals, but as often plain lines.
+_SUBTOTAL = re.compile(r"^(?:(?:non-?\s?)?current|fixed|long-term) (?:assets|liabilities)\b", re.IGNORECASE)
+_LESS = re.compile(r"^\W*(?:less|minus|deduct)\b", re.IGNORECASE)
+_AVERAGE = re.compile(r"\b(?:average|avg)\b", re.IGNORECASE)
 _QUOTIENT = re.compile(r"\b(?:per|ratio|eps|rate|yield|cover(?:age)?|average|avg)\b|%|\(x\)", re.IGNORECASE)
 # "Balance per bank statement" is an amount like any other.
 _PER_UNIT = re.compile(r"(?<!\bas) per (?!the |bank|(?:cash )?books?|(?:general )?ledger|statement|accounts)", re.I)
@@ -80,6 +84,16 @@ class Line:
         return self.is_total or names_result(self.label) or bool(self.across and _DIFFERENCE_COLUMN.search(self.label))
 
     @cached_property
+    def may_be_subtotal(self) -> bool:
+        return _SUBTOTAL.search(self.label) is not None
+
+    @cached_property
+    def averages(self) -> set[int]:
+        """The places of a row that hold averages beside amounts, and so need not add up."""
+        places = {place for place, cell in self.cells.items() if not self.across and _AVERAGE.search(cell.column_label)}
+        return places if len(places) < len(self.cells) else set()
+
+    @cached_property
     def is_quotient(self) -> bool:
         return self.is_percent or names_quotient(self.label) or self.is_per_unit
 
@@ -116,6 +130,12 @@ class Line:
     @cached_property
     def is_empty(self) -> bool:
         return not any(self.values.values())
+
+    def is_net_of(self, other: "Line") -> bool:
+        """Whether the labels let the other line be taken away to give this one. A cost needs an outright "Less"."""
+        if self.is_deduction:
+            return bool(_LESS.search(other.label) and not _LESS.search(self.label))
+        return other.is_deduction
 
     def is_quarter_after(self, other: "Line") -> bool:
         return bool(re.search(r"\bQ[1-4]\b", self.label) and re.search(rf"\b{MONTH}\b", other.label, re.IGNORECASE))

@@ -10,7 +10,7 @@ from .lines import Line, conversion, convincing, last_digit, sum_evidence
 from .relation import Relation, sum_relation
 
 # The digits of evidence that a formula needs. A label that announces it, and the usual signs, need the fewest.
-_ANNOUNCED, _LIKELY, _UNANNOUNCED = 0.3, 2.5, 4.0
+_ANNOUNCED, _HINTED, _LIKELY, _UNANNOUNCED = 0.3, 1.5, 2.5, 4.0
 # Percentages are short, and most do not add up.
 _FOR_PERCENTAGES = 1.5
 # A named total may add any number of lines; other formulas span at most these many.
@@ -82,6 +82,8 @@ def _explain(line: Line, window: list[Line], heading: bool) -> tuple[int, list[R
     ]:
         parts = _signed(line, window, signs)
         evidence = ((place, _evidence(line, parts, place)) for place in line.cells)
+        if line.is_total:
+            evidence = ((place, own) for place, own in evidence if own is not None or place not in line.averages)
         held = convincing(evidence, needed + _FOR_PERCENTAGES * line.is_percent)
         if len(held) > len(best[1]):
             best = len(parts), [sum_relation(line.cells[place], _at(line, parts, place), line.across) for place in held]
@@ -107,11 +109,15 @@ def _guesses(line: Line, window: list[Line], place: int, heading: bool) -> Itera
         and not (heading or line.across)
         and any(not up.is_result and up.section == line.section for up in window[-1:])
     )
+    if heading:
+        needed = _ANNOUNCED if announced else _LIKELY if line.is_profit else _UNANNOUNCED
+    else:
+        needed = _ANNOUNCED if announced else _HINTED if line.may_be_subtotal else _UNANNOUNCED
     for count in range(1, len(values) + 1):
         if (count > 1 or alone) and near(sums[count], count) and not _adds_back_costs(line, window[-count:]):
-            yield (1,) * count, _ANNOUNCED if announced else _LIKELY if heading and line.is_profit else _UNANNOUNCED
+            yield (1,) * count, needed
     # a - b = c could as well be a = b + c, so a difference needs labels that say which way it runs.
-    deducts = bool(window) and window[-1].is_deduction and not line.is_deduction
+    deducts = bool(window) and line.is_net_of(window[-1])
     if heading and line.is_profit:
         # What is taken away may stand first or last under its result, so its label must tell.
         for count in range(2, min(len(values), _FREELY_SIGNED) + 1):
