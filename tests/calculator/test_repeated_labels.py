@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from program_samples import answer
+from program_samples import answer, rows
 
 from hf_l2i import calculate
 
@@ -34,3 +34,13 @@ def test_each_name_that_an_error_offers_gives_its_number(report_of):
     assert [bool(name) for name, _, _ in offers] == [True, False, True]
     for name, place, value in offers:
         assert answer(name or place, report) == int(value)
+
+
+def test_an_empty_cell_under_no_header_has_no_period():
+    table = rows("""
+||June 30, 2025|December 31, 2024
+Cash||310|280
+Plant||925|940
+Shares issued, June 30, 2025|77.5|78|78
+Total equity||640|615""")
+    assert answer("[Total equity, 2025]", table) == 640

@@ -149,11 +149,11 @@ class Labels:
         return [place for place in places if place[1] not in shares] or places
 
     def _match(self, wanted: Period, row: Row, column: int) -> Match:
-        """A cell with no number has the dates of its column."""
+        """A cell with no number has the dates of its column, if that has a header."""
         alike = (
             fact for fact in self._document.cells_in_column(column) if fact.row and fact.row.headers is row.headers
         )
-        cell = self._facts.get((row.index, column)) or next(alike, None)
+        cell = self._facts.get((row.index, column)) or (next(alike, None) if row.headers[column] else None)
         if cell is None or cell.dates is None:
             return Match.NONE
         years = fiscal_years_of(self._whole)
