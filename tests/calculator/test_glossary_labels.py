@@ -39,3 +39,27 @@ def test_an_adjusted_figure_is_not_the_line(label):
     with pytest.raises(ValueError, match='no row for "operating income"'):
         calculate(table, "[operating margin, 2024]")
     assert answer("[operating margin, 2024]", [*table, ["Operating profit (loss)", "180", "150"]]) == 20
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("income tax", "Income tax expenses"),
+        ("income tax", "Tax on profit"),
+        ("pre-tax income", "Profit before income taxes"),
+        ("pre-tax income", "(Loss)/profit before tax"),
+        ("net income", "Net profit after tax"),
+        ("operating income", "Operating profit/(loss)"),
+        ("revenue", "Group sales"),
+        ("interest expense", "Interest payable and similar charges"),
+    ],
+)
+def test_a_line_is_found_by_its_usual_labels(name, label):
+    assert answer(f"[{name}, 2024]", rows(f"|2024|2023\nOther|9|8\n{label}|73|64")) == 73
+
+
+def test_interest_payable_is_a_cost_only_on_the_way_to_a_profit():
+    start = "|2024|2023\nOperating profit|120|95\nInterest payable|(30)|(25)\n"
+    assert answer("[interest cover, 2024]", rows(start + "Profit before tax|90|70")) == 4
+    with pytest.raises(ValueError, match='no row for "interest expense"'):
+        calculate(rows(start + "Total liabilities|410|380"), "[interest cover, 2024]")

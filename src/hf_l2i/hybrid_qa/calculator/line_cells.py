@@ -9,6 +9,7 @@ from ..document.facts import Fact
 from ..document.fiscal_years import fiscal_years_of
 from ..document.periods import Period, parse_period
 from ..document.reports import AnyDocument, per_document
+from ..document.synonyms import without_asides
 from ..document.tables import Row
 from ..language.expressions import Node, Op, call
 from ..language.programs import ProgramError
@@ -22,6 +23,7 @@ _ADJUSTED = re.compile(
     r"|constant.currency|(?:before|pre|excl\w*)\W+(?:exceptional|special|one-off|non-?recurring))\b",
     re.IGNORECASE,
 )
+_AFTER_INTEREST = re.compile(r"\b(?:(?:before|after) (?:income )?tax|pre-?tax|net (?:profit|income)\b)", re.IGNORECASE)
 _DEFERRED_TAX = re.compile(r"\bdeferred (?:income )?tax(?:es)?\W+(?:assets?|liabilit)|\btemporary differences", re.I)
 
 
@@ -68,9 +70,13 @@ def line_at(label: str, place: Place, document: AnyDocument, warnings: list[str]
 
 
 def _is_namesake(row: Row, part: Document) -> bool:
-    """An adjusted figure; or a deferred tax, which is labelled with the line that gives rise to it."""
     if _ADJUSTED.search(row.label):
         return True
+    # It is a cost on the way to a profit, and otherwise a liability.
+    if folded(without_asides(row.label)) == "interestpayable":
+        below = [other for other in part.table.rows if other.index > row.index]
+        return not any(_AFTER_INTEREST.search(other.label) for other in below[:3])
+    # A deferred tax is labelled with the line that gives rise to it.
     tags = (cell.tag.concept for cell in part.cells_in_row(row.index) if cell.tag)
     headings = (part.title, *(cell.text for cell in row.sections))
     return any(":DeferredTax" in tag for tag in tags) or any(map(_DEFERRED_TAX.search, headings))

@@ -23,7 +23,9 @@ _SHORT_FORMS = {
     "cogs": "cost of goods sales",
 }
 _MOVEMENTS = re.compile(r"\b(?:changes?|movements?|increase|decrease)\)? in\b|\bfrom changes\b", re.IGNORECASE)
-_ASIDE = re.compile(r"\([^()]*\)|,? net of\b.*", re.IGNORECASE)
+# The other sign of a line takes its slash with it, as in "Profit/(loss)" and "(Loss)/profit".
+_OTHER_SIGN = r"\((?:loss(?:es)?|profit|income|expenses?|charge|credit|benefit|deficit|used in)\)"
+_ASIDE = re.compile(rf"/\s*{_OTHER_SIGN}|{_OTHER_SIGN}\s*/|\([^()]*\)|,? net of\b.*", re.IGNORECASE)
 
 
 def usual_term(stem: str) -> str:
