@@ -121,8 +121,10 @@ class _Passing:
                     self._set(fact, working)
                     self._worked_out.add(fact)
                     moved.append(fact)
-                elif fact in self._worked_out and self._world.recomputed.pop(fact, None):
+                elif fact in self._worked_out:
                     # A later change has cancelled the one that moved it.
+                    self._worked_out.remove(fact)
+                    del self._world.recomputed[fact]
                     moved.append(fact)
             except ZeroDivisionError as error:
                 self._world.undefined[fact] = str(error)
