@@ -34,3 +34,10 @@ def test_a_product_of_two_scaled_figures_is_pointed_out():
 def test_an_unmarked_total_in_a_group_is_pointed_out(last, is_warned):
     warnings = calculate(f"Region|Sales;North|12;South|23;West|31;Group|{last}", "sum([*, Sales])")["warnings"]
     assert any('"Group" is counted as a line' in warning for warning in warnings) == is_warned
+
+
+def test_a_section_wins_over_a_word_of_its_tables_title(tmp_path):
+    rows = "Income||\nFees|90|80\nGrants|40|45\nCosts||\nRent|30|25\nWages|50|60"
+    tables = f"## Income and costs\n\nFund|2023|2024\n-|-|-\n{rows}\n\n## Staff\n\nTeam|2024\n-|-\nOffice|4\nField|9\n"
+    (path := tmp_path / "fund.md").write_text(tables)
+    assert hf_l2i.calculate(hf_l2i.read_document(path), "sum([Costs: *, 2024])")["answer"] == 85

@@ -54,6 +54,9 @@ def look_up(reference: str, document: AnyDocument) -> Found:
     searches = [(reference, parts) for parts in tiers[:-1] if parts]
     for colon in re.finditer(":", reference):
         named = tables_named(reference[: colon.start()], document)
+        # In a table called "Income and costs", "Costs" is the section of that name, and not the whole table.
+        in_part = [part for part in named if folded(part.title) != folded(reference[: colon.start()])]
+        searches += [(reference, in_part)] if in_part else []
         searches += [(reference[colon.end() :], parts) for parts in _tiers(named, document) if parts]
     if found := _first_found([*searches, (reference, tiers[-1])], document):
         return found
