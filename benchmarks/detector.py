@@ -26,7 +26,8 @@ def as_rows(examples):
 
 
 def measure(model, tokenizer, detection, spans):
-    detected, pointed = (find(model, tokenizer, [row["sentence"] for row in rows]) for rows in (detection, spans))
+    detected = find(model, tokenizer, [row["sentence"] for row in detection])
+    pointed = find(model, tokenizer, [row["sentence"] for row in spans], threshold=0)
     guesses = [finding.passes(model.config.threshold) for finding in detected]
     return {
         "detection": score_detection(guesses, [row["label"] for row in detection]),

@@ -10,7 +10,9 @@ from sentence_samples import SPANS
 import hf_l2i
 from hf_l2i.cli import main
 from hf_l2i.training.calibration import platt
+from hf_l2i.training.counterfactual.distilling import taught
 from hf_l2i.training.counterfactual.examples import EVERYDAY, Example, from_records, read_marked
+from hf_l2i.training.counterfactual.filings import checksum
 from hf_l2i.training.counterfactual.negatives import hardest_first
 from hf_l2i.training.counterfactual.stream import SentenceStream
 from hf_l2i.training.recipe_files import load_recipe
@@ -161,3 +163,24 @@ def test_a_run_ends_on_the_mean_of_its_last_weights(train, tmp_path):
 def test_a_bad_setting_names_its_cause(override, message):
     with pytest.raises(ValueError, match=message):
         load_recipe("counterfactual-base", [override])
+
+
+def test_a_student_learns_from_a_teacher_that_is_trained_first(train, encoders, tmp_path, capsys):
+    settings = f"encoder: {encoders('bert')}\nsteps: 2\nprecision: fp32\nmodel: {{head_size: 16}}"
+    (teacher := tmp_path / "teacher.yaml").write_text(f"extends: counterfactual-base\n{settings}")
+    assert train(tmp_path / "run", teacher=teacher, financial_sentences="true", gate_recall=0.9) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report["sentences"]["earnings_calls"] > 100
+    assert len(json.loads((tmp_path / "run/teacher/judgements.json").read_text())) > 400
+    assert json.loads((tmp_path / "run/config.json").read_text())["gate"]["would"] > 0
+    before = sorted(path.name for path in (tmp_path / "run").iterdir())
+    assert train(tmp_path / "other", teacher=tmp_path / "run") == 0
+    assert sorted(path.name for path in (tmp_path / "run").iterdir()) == before
+
+
+def test_a_teachers_score_softens_a_label_and_gives_missing_spans(tmp_path):
+    judged = {"Had it, fine.": [0.8, [0, 6], None], "No.": [0.4, [0, 2], None], "If only.": [0.9, [0, 7], None]}
+    (path := tmp_path / "judged.json").write_text(json.dumps({checksum(text): own for text, own in judged.items()}))
+    labelled = [Example("Had it, fine.", True), Example("No.", False), Example("Unjudged.", False)]
+    found = [(own.target, own.antecedent) for own in taught(labelled, ["If only."], path, 0.5)]
+    assert found == [(0.9, (0, 6)), (0.2, None), (0, None), (0.9, (0, 7))]

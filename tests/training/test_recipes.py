@@ -29,7 +29,8 @@ def train(run, tiny_encoder, encoders, data_dir, tmp_path):
 
 def test_the_list_names_every_system(run):
     names = [line.split(":")[0] for line in run("train", "--list")[1].splitlines()]
-    assert sorted(names) == sorted([*SYSTEMS, "l2i-small", "l2i-outline", "counterfactual-base"])
+    detectors = [f"counterfactual-{name}" for name in ("base", "teacher", "distilled")]
+    assert sorted(names) == sorted([*SYSTEMS, "l2i-small", "l2i-outline", *detectors])
     assert len(set(descriptions().values())) == len(names)
 
 

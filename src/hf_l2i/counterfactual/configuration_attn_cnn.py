@@ -24,6 +24,9 @@ class AttnCNNConfig(PortableConfig):
         head_dropout: The dropout of the linear and convolutional blocks.
         max_tokens: The most tokens read at once, special ones included. A longer sentence is read in windows.
         threshold: The score from which a sentence is called counterfactual.
+        gate: The odds that each cue, such as "had we", adds. This tiny model reads a sentence before the network does.
+            Training the network removes it, as it would still clear what the network had learned to find.
+        gate_threshold: The gate's score under which a sentence is cleared without the network.
         format_version: The version of the saved format.
     """
 
@@ -36,6 +39,7 @@ class AttnCNNConfig(PortableConfig):
     }
     pipeline_task = "counterfactual-detection"
     hub_task = "text-classification"
+    keyword_only = ("gate", "gate_threshold")
 
     detection_head: bool = True
     span_head: str = "pointer"
@@ -48,6 +52,8 @@ class AttnCNNConfig(PortableConfig):
     head_dropout: float = 0.1
     max_tokens: int = 192
     threshold: float = 0.5
+    gate: dict[str, float] | None = None
+    gate_threshold: float = 0.0
 
     def check(self) -> None:
         """The model calls this, since `from_pretrained` changes settings after the constructor has run."""

@@ -12,6 +12,7 @@ from transformers import PreTrainedTokenizerBase
 
 from ..portable.batching import by_length
 from ..portable.portable_model import evaluating
+from .gate import gate_cut, gate_logit
 from .spans import Spans, from_fractions, from_pointers
 from .windows import Window, encode, pad
 
@@ -51,19 +52,33 @@ def find(
     progress: bool = False,
     threshold: float | None = None,
 ) -> list[Finding]:
-    """One finding a sentence, with spans whatever its score. A long sentence takes its most counterfactual window's.
+    """One finding a sentence. A long sentence takes its most counterfactual window's.
 
-    A network with int8 weights has an `exact` one beside it, which reads the close calls again. Which are close depends
-    on the `threshold` that the caller will apply: by default the model's own, and 0 if every sentence's spans count.
+    `threshold` is the one that the caller will apply: by default the model's own, and 0 if every sentence's spans
+    count. A sentence that the gate puts far under it gets the gate's score and no spans. A network with int8 weights
+    has an `exact` one beside it, which reads the close calls again.
     """
-    findings = _find(model, tokenizer, sentences, batch_size, progress)
+    config = model.config
+    threshold = config.threshold * config.detection_head if threshold is None else threshold
+    findings = cleared(config, sentences, threshold)
+
+    def read(network: Any, indices: list[int], shown: bool) -> None:
+        found = _find(network, tokenizer, [sentences[index] for index in indices], batch_size, shown)
+        findings.update(zip(indices, found, strict=True))
+
+    waiting = [index for index in range(len(sentences)) if index not in findings]
+    read(model, waiting, progress)
     if hasattr(model, "exact"):
-        threshold = model.config.threshold * model.config.detection_head if threshold is None else threshold
-        close = [index for index, finding in enumerate(findings) if finding.is_close(threshold)]
-        again = _find(model.exact, tokenizer, [sentences[index] for index in close], batch_size, False)
-        for index, finding in zip(close, again, strict=True):
-            findings[index] = finding
-    return findings
+        read(model.exact, [index for index in waiting if findings[index].is_close(threshold)], False)
+    return [findings[index] for index in range(len(sentences))]
+
+
+def cleared(config: Any, sentences: Sequence[str], threshold: float) -> dict[int, Finding]:
+    """The gate's findings for the sentences that it clears, by their place."""
+    if not (cut := gate_cut(config, threshold)):
+        return {}
+    found = ((i, Finding(gate_logit(config.gate, own), Spans())) for i, own in enumerate(sentences) if own.strip())
+    return {index: finding for index, finding in found if finding.score < cut}
 
 
 def _find(

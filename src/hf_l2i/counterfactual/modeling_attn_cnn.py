@@ -96,10 +96,12 @@ class AttnCNNForCounterfactual(PortableModel):
         """
         Args:
             input_ids, attention_mask, token_type_ids: [batch, tokens], as the encoder's tokenizer gives them.
-            labels: [batch], 1 for counterfactual, 0 for not, and -100 for unknown.
+            labels: [batch], 1 for counterfactual, 0 for not, a probability between them, or -100 for unknown.
             span_labels: [batch, 4], the antecedent's first and last place and the consequent's, or -100 for unknown.
                 For pointers they are token positions, with -1 for no consequent; for regression they are fractions.
         """
+        if self.training and labels is not None:
+            self.config.gate = None
         attention_mask = torch.ones_like(input_ids) if attention_mask is None else attention_mask
         present, last = attention_mask.bool(), self.config.last_layers
         encoded = self.encoder(

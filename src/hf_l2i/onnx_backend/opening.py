@@ -10,6 +10,7 @@ import torch
 from transformers.utils import cached_file
 
 from hf_l2i.checkpoints.bundle import unpack, unpack_settings
+from hf_l2i.counterfactual.configuration_attn_cnn import AttnCNNConfig
 from hf_l2i.hybrid_qa.configuration_l2i import L2IConfig
 
 from . import store
@@ -21,6 +22,7 @@ _NOT_IN_GRAPHS = (
     *("_name_or_path", "transformers_version", "threshold", "recompute", "score_slope", "score_shift"),
     # These came later. Left in, they would disown the graphs of checkpoints that were exported before.
     *L2IConfig.keyword_only,
+    *AttnCNNConfig.keyword_only,
 )
 
 

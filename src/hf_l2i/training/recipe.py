@@ -113,11 +113,20 @@ class CounterfactualRecipe(Recipe):
     other_negatives: float = 0.0
     everyday_sentences: bool = False
     casual_share: float = 0.0
+    financial_sentences: bool = False
+    teacher: str = ""
+    teacher_share: float = 0.5
+    unlabelled_sentences: int = 0
+    gate_recall: float = 0.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_shares("hard_negatives", "other_negatives", "casual_share")
-        self._check_amounts("lora_rank", "frozen_layers")
+        self._check_shares("hard_negatives", "other_negatives", "casual_share", "teacher_share", "gate_recall")
+        self._check_amounts("lora_rank", "frozen_layers", "unlabelled_sentences")
+        if self.unlabelled_sentences and not self.teacher:
+            raise ValueError("The recipe's unlabelled_sentences need a teacher to judge them.")
+        if (self.teacher or self.gate_recall) and not self.model.get("detection_head", True):
+            raise ValueError("A teacher and a gate are for a model with a detection_head.")
         if not self.freeze_embeddings and (self.lora_rank or self.frozen_layers):
             raise ValueError("The embeddings can be trained only with lora_rank and frozen_layers at 0.")
         if self.model:

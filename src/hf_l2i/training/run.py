@@ -16,16 +16,18 @@ from hf_l2i.portable.cards import Card, card_to_write, stamped
 from hf_l2i.portable.portable_pipeline import check_tokenizer
 
 from .card import run_card
+from .counterfactual.distilling import JUDGEMENTS, write_judgements
 from .counterfactual.job import CounterfactualJob
+from .counterfactual.sources import for_teacher, gather
 from .hybrid_qa.job import QAJob
 from .job import Job
 from .processes import align_statistics
 from .recipe import QARecipe, Recipe
-from .recipe_files import AnyRecipe, first_stage, load_recipe
+from .recipe_files import AnyRecipe, descriptions, first_stage, load_recipe
 from .resuming import last_whole_checkpoint
 from .trainer import RecipeTrainer, training_arguments
 
-_FIRST_STAGE = "first_stage"
+_FIRST_STAGE, _TEACHER = "first_stage", "teacher"
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +43,7 @@ def train(recipe: AnyRecipe, output: Path, data_dir: Path | None = None) -> dict
         _check_output(folder, first)
         if not (folder / "report.json").is_file():
             # A fault in the second stage's data or settings should not wait for the first to end.
-            _job(recipe, data_dir, training_arguments(recipe, output))
+            _job(recipe, data_dir, training_arguments(recipe, output), None)
             logger.info("The first stage takes %d steps; first_stage.steps or start_from changes that.", first.steps)
             _run(first, first.start_from, folder, data_dir)
         start_from = str(folder)
@@ -50,14 +52,15 @@ def train(recipe: AnyRecipe, output: Path, data_dir: Path | None = None) -> dict
     return report
 
 
-def _job(recipe: AnyRecipe, data_dir: Path | None, arguments: TrainingArguments) -> Job:
+def _job(recipe: AnyRecipe, data_dir: Path | None, arguments: TrainingArguments, judgements: Path | None) -> Job:
     if not arguments.should_save:
         logging.getLogger("hf_l2i").setLevel(logging.WARNING)
     set_seed(recipe.seed)
     length = recipe.steps * recipe.batch_size * recipe.accumulation * _devices(arguments)
-    job = (
-        QAJob(recipe, data_dir, length) if isinstance(recipe, QARecipe) else CounterfactualJob(recipe, data_dir, length)
-    )
+    if isinstance(recipe, QARecipe):
+        job: Job = QAJob(recipe, data_dir, length)
+    else:
+        job = CounterfactualJob(recipe, data_dir, length, judgements)
     check_tokenizer(job.preprocessor, job.model.config)
     if recipe.freeze_encoder:
         job.model.encoder.requires_grad_(False)
@@ -72,7 +75,8 @@ def _devices(arguments: TrainingArguments) -> int:
 def _run(recipe: AnyRecipe, start_from: str, output: Path, data_dir: Path | None) -> dict[str, Any] | None:
     checkpoint = last_whole_checkpoint(output)
     arguments = training_arguments(recipe, output)
-    job = _job(replace(recipe, start_from=start_from), data_dir, arguments)
+    judgements = _teach(recipe, output / _TEACHER, data_dir, arguments)
+    job = _job(replace(recipe, start_from=start_from), data_dir, arguments, judgements)
 
     # No process may write before all have looked at the folder.
     arguments.distributed_state.wait_for_everyone()
@@ -104,6 +108,23 @@ def _run(recipe: AnyRecipe, start_from: str, output: Path, data_dir: Path | None
     return report
 
 
+def _teach(recipe: AnyRecipe, folder: Path, data_dir: Path | None, arguments: TrainingArguments) -> Path | None:
+    """The file of the teacher's judgements, if the recipe has one. A teacher that is a recipe is trained first."""
+    if isinstance(recipe, QARecipe) or not (teacher := recipe.teacher):
+        return None
+    if teacher in descriptions() or Path(teacher).is_file():
+        own, teacher = load_recipe(teacher), str(folder)
+        if isinstance(own, QARecipe) or own.teacher or own.first_stage:
+            raise ValueError("A teacher's recipe must be a detector's, with no teacher or first stage of its own.")
+        _check_output(folder, own)
+        if not (folder / "report.json").is_file():
+            _run(own, own.start_from, folder, data_dir)
+    if arguments.should_save:
+        write_judgements(teacher, for_teacher(gather(recipe, data_dir), recipe), folder / JUDGEMENTS)
+    arguments.distributed_state.wait_for_everyone()
+    return folder / JUDGEMENTS
+
+
 def _write_card(readme: Path, model: Any, text: str) -> None:
     """A card that the user wrote or edited stays."""
     found = readme.read_text(encoding="utf-8", errors="replace")
@@ -118,6 +139,6 @@ def _check_output(output: Path, recipe: Recipe) -> None:
                 f"{output} holds a run with other settings; give the same ones to resume, or a new folder."
             )
     elif output.exists() and not (
-        output.is_dir() and all(path.name == _FIRST_STAGE or is_staging(path) for path in output.iterdir())
+        output.is_dir() and all(path.name in (_FIRST_STAGE, _TEACHER) or is_staging(path) for path in output.iterdir())
     ):
         raise ValueError(f"{output} already exists and is not a training run; give a new or empty folder.")

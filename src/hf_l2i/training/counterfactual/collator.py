@@ -25,7 +25,8 @@ class SentenceCollator:
         windows, labels, span_labels = [], [], []
         for example, (window, reachable) in zip(examples, self._windows(examples), strict=True):
             windows.append(window)
-            labels.append(int(example.counterfactual) if reachable else IGNORED)
+            label = int(example.counterfactual) if example.soft_label is None else example.soft_label
+            labels.append(label if reachable else IGNORED)
             span_labels.append(self._span_labels(example, window) if reachable else [IGNORED] * 4)
         kind = torch.float32 if self.config.span_head == "regression" else torch.int64
         targets = {"labels": torch.tensor(labels), "span_labels": torch.tensor(span_labels, dtype=kind)}

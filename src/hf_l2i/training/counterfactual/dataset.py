@@ -81,7 +81,7 @@ class SentenceDataset(Dataset[Example]):
             read_outputs(windows[0], {name: values[row] for name, values in outputs.items()})
             if len(windows) == 1
             # The batch held only one window of a long sentence, and its labels chose it.
-            else find(self._model, self._tokenizer, [sentences[row]])[0]
+            else find(self._model, self._tokenizer, [sentences[row]], threshold=0)[0]
             for row, windows in enumerate(encode(self._tokenizer, sentences, config.max_tokens))
         ]
 

@@ -17,12 +17,17 @@ _MARKED = re.compile(r"\[(?P<antecedent>[^]]+)]|\{(?P<consequent>[^}]+)}")
 
 @dataclass(frozen=True)
 class Example:
-    """Without an `antecedent`, the spans are unknown."""
+    """Without an `antecedent`, the spans are unknown. A `soft_label` has a teacher's score in it."""
 
     sentence: str
     counterfactual: bool
     antecedent: Span | None = None
     consequent: Span | None = None
+    soft_label: float | None = None
+
+    @property
+    def target(self) -> float:
+        return float(self.counterfactual) if self.soft_label is None else self.soft_label
 
     @property
     def reference(self) -> Record:
@@ -52,5 +57,6 @@ def read_marked(path: Path) -> list[Example]:
                 str(match.lastgroup): (match.start() - 2 * earlier, match.end() - 2 * earlier - 2)
                 for earlier, match in enumerate(_MARKED.finditer(line))
             }
-            examples.append(Example(_MARKED.sub(lambda match: match[0][1:-1], line), bool(spans), **spans))
+            sentence = _MARKED.sub(lambda match: match[0][1:-1], line)
+            examples.append(Example(sentence, bool(spans), spans.get("antecedent"), spans.get("consequent")))
     return examples

@@ -7,7 +7,11 @@ import json
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
+
+from hf_l2i.portable.sentences import split_sentences
+from hf_l2i.readers.page_prose import read_prose
 
 from .examples import Example
 
@@ -15,6 +19,8 @@ LABELS = Path(__file__).parent / "filing_labels.jsonl"
 EARNINGS_CALLS = Path(__file__).parent / "earnings_calls.txt"
 # Every other company by ticker. No sentence of theirs is for training.
 VALIDATION_COMPANIES = ("adbe", "ba", "googl", "jnj", "meta", "tsla")
+# In characters.
+_LENGTHS = range(30, 400)
 
 
 def read_filing_sentences(folder: Path) -> dict[str, list[Example]]:
@@ -31,6 +37,23 @@ def read_filing_sentences(folder: Path) -> dict[str, list[Example]]:
         split = "validation" if row["filing"].partition("-")[0] in VALIDATION_COMPANIES else "train"
         splits[split].append(Example(sentence, row["counterfactual"], antecedent, consequent))
     return splits
+
+
+def unlabelled_sentences(folder: Path) -> list[str]:
+    """Those of the training companies' filings. Boilerplate is there once, and not at all if a labelled one has it."""
+    seen = {_wording(example.sentence) for split in read_filing_sentences(folder).values() for example in split}
+    sentences = []
+    for name in sorted({path.name.partition(".")[0] for path in folder.glob("*.html*")}):
+        paragraphs = [] if name.partition("-")[0] in VALIDATION_COMPANIES else read_prose(_read_page(folder, name))
+        for sentence in chain.from_iterable(chain(*split_sentences([own.text])) for own in paragraphs):
+            if len(sentence.text) in _LENGTHS and (wording := _wording(sentence.text)) not in seen:
+                seen.add(wording)
+                sentences.append(sentence.text)
+    return sentences
+
+
+def _wording(sentence: str) -> str:
+    return re.sub(r"[^a-z]", "", sentence.lower())
 
 
 def text_at(page: str, ranges: Sequence[Sequence[int]]) -> str:

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from hf_l2i.checkpoints.encoders import fetching, load_tokenizer
-from hf_l2i.counterfactual.finding import Finding, find
+from hf_l2i.counterfactual.finding import Finding, cleared, find
 from hf_l2i.counterfactual.modeling_attn_cnn import AttnCNNForCounterfactual
-from hf_l2i.data import load_splits
 from hf_l2i.metrics import score_detection, score_spans
 from hf_l2i.submissions.semeval import official_offsets
 
@@ -20,7 +19,9 @@ from ..recipe import CounterfactualRecipe
 from ..transfer import transfer
 from .adapters import adapt, merge
 from .collator import SentenceCollator
-from .examples import EVERYDAY, from_records, read_marked
+from .distilling import taught
+from .gating import fit_gate, threshold_for
+from .sources import Sources, gather
 from .stream import SentenceStream
 
 logger = logging.getLogger(__name__)
@@ -29,13 +30,20 @@ logger = logging.getLogger(__name__)
 class CounterfactualJob(Job):
     """Trains on the subtasks that the model has heads for."""
 
-    SETS: ClassVar = {name: ("semeval2020_task5", f"SemEval-2020 Task 5, {name}") for name in ("detection", "spans")}
+    SETS: ClassVar = {
+        "detection": ("semeval2020_task5", "SemEval-2020 Task 5, detection"),
+        "spans": ("semeval2020_task5", "SemEval-2020 Task 5, spans"),
+        "filings": ("filings", "Model-labelled sentences of other companies' filings"),
+    }
     LIMITS = (
         "For finding counterfactual statements in English text, and for research. It reads one sentence at a time, "
         "marks one antecedent and one consequent, and learns mostly from news, so expect less on other text."
     )
 
-    def __init__(self, recipe: CounterfactualRecipe, data_dir: Path | None, length: int) -> None:
+    def __init__(
+        self, recipe: CounterfactualRecipe, data_dir: Path | None, length: int, judgements: Path | None
+    ) -> None:
+        """`judgements` is the file of the teacher's, once it is written."""
         self.recipe = recipe
         self.model, self.preprocessor = _start(recipe)
         config = self.model.config
@@ -44,30 +52,20 @@ class CounterfactualJob(Job):
         self.model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
         adapt(self.model.encoder, recipe.lora_rank, recipe.frozen_layers)
 
-        training, self.validation = {}, {}
-        for number, name, wanted in ((1, "detection", config.detection_head), (2, "spans", config.span_head != "none")):
-            splits = load_splits("semeval2020_task5", data_dir, name) if wanted else {}
-            if wanted and "train" not in splits:
-                raise FileNotFoundError(f"{data_dir} has no subtask{number}_train.csv with sentences to train on.")
-            training[name] = splits.get("train", [])
-            self.validation |= {name: splits["validation"]} if "validation" in splits else {}
-        examples = from_records(training["detection"], training["spans"])
-        everyday = read_marked(EVERYDAY) if recipe.everyday_sentences else []
-        everyday = [example for example in everyday if config.detection_head or example.counterfactual]
+        found = gather(recipe, data_dir)
+        self.validation, semeval, always = found.validation, found.semeval, found.model_labelled
+        if judgements:
+            semeval = taught(semeval, [], judgements, recipe.teacher_share)
+            always = taught(always, found.unlabelled, judgements, recipe.teacher_share)
+        self._examples = [*semeval, *always]
 
         self.collate = collator = SentenceCollator(self.preprocessor, config)
-        self.counts = {name: len(rows) for name, rows in training.items()}
-        self.counts |= {"everyday": len(everyday), "unreachable": collator.count_unreachable(examples)}
+        self.counts = {name: len(rows) for name, rows in (found.records | found.own).items()}
+        self.counts |= {"unlabelled": len(found.unlabelled)} if found.unlabelled else {}
+        self.counts["unreachable"] = collator.count_unreachable(semeval)
         logger.info("Sentences: %s.", ", ".join(f"{count} {name}" for name, count in self.counts.items()))
-        self.sources = [
-            f"{len(rows):,} sentences of SemEval-2020 Task 5, {name} (Yang et al., 2020; no licence is stated)"
-            for name, rows in training.items()
-            if rows
-        ]
-        self.sources += [f"{len(everyday)} model-written and model-labelled sentences (Apache-2.0)"] * bool(everyday)
-        self.sources += ["The weights of an earlier run"] * bool(recipe.start_from)
-        self.sources += ["The validation set, for the two numbers of the score's calibration"] * recipe.calibrate
-        self.stream = SentenceStream(examples, everyday, recipe, length, self._count_tokens)
+        self.sources = _described(found, recipe)
+        self.stream = SentenceStream(semeval, always, recipe, length, self._count_tokens)
 
     def validate(self) -> dict[str, float]:
         return self._scores(self._findings())
@@ -81,18 +79,39 @@ class CounterfactualJob(Job):
             slope, shift = platt([finding.logit for finding in found], labels)
             self.model.detection_head.weight.detach().mul_(slope)
             self.model.detection_head.bias.detach().mul_(slope).add_(shift)
-            findings["detection"] = [replace(finding, logit=slope * finding.logit + shift) for finding in found]
+            findings = {
+                name: [replace(finding, logit=slope * finding.logit + shift) for finding in own]
+                for name, own in findings.items()
+            }
+        if self.recipe.gate_recall and "detection" in findings:
+            self._add_gate()
+            findings = {name: self._gated(name, own) for name, own in findings.items()}
         return self._scores(findings)
 
     def report(self) -> dict[str, Any]:
         return {"sentences": self.counts}
+
+    def _add_gate(self) -> None:
+        config = self.model.config
+        # Every row of the spans' set is counterfactual.
+        positives = {row["sentence"] for own in self.validation.values() for row in own if row.get("label", 1)}
+        if positives:
+            config.gate = fit_gate(self._examples)
+            config.gate_threshold = threshold_for(config.gate, list(positives), self.recipe.gate_recall)
+
+    def _gated(self, name: str, findings: list[Finding]) -> list[Finding]:
+        config, sentences = self.model.config, [row["sentence"] for row in self.validation[name]]
+        gated = cleared(config, sentences, 0 if name == "spans" else config.threshold)
+        return [gated.get(index, finding) for index, finding in enumerate(findings)]
 
     def _count_tokens(self, sentence: str) -> int:
         return len(self.preprocessor.tokenize(sentence, verbose=False))
 
     def _findings(self) -> dict[str, list[Finding]]:
         return {
-            name: shared_out(partial(find, self.model, self.preprocessor), [row["sentence"] for row in rows])
+            name: shared_out(
+                partial(find, self.model, self.preprocessor, threshold=0), [row["sentence"] for row in rows]
+            )
             for name, rows in self.validation.items()
         }
 
@@ -100,13 +119,34 @@ class CounterfactualJob(Job):
         metrics: dict[str, float] = {}
         for name, found in findings.items():
             rows = self.validation[name]
-            if name == "detection":
+            if name != "spans":
                 guesses = [finding.passes(self.model.config.threshold) for finding in found]
                 scores = score_detection(guesses, [row["label"] for row in rows])
             else:
                 scores = score_spans([official_offsets(finding.spans) for finding in found], rows)
             metrics |= {f"{name}_{metric}": score for metric, score in scores.items() if metric != "count"}
         return metrics
+
+
+def _described(found: Sources, recipe: CounterfactualRecipe) -> list[str]:
+    sources = [
+        f"{len(rows):,} sentences of SemEval-2020 Task 5, {name} (Yang et al., 2020; no licence is stated)"
+        for name, rows in found.records.items()
+        if rows
+    ]
+    if written := sum(len(examples) for name, examples in found.own.items() if name != "filings"):
+        sources.append(f"{written} model-written and model-labelled sentences (Apache-2.0)")
+    if found.own.get("filings"):
+        sources.append(f"{len(found.own['filings'])} model-labelled sentences of 10-K and 10-Q filings")
+    if recipe.teacher:
+        sources.append(f"A teacher's scores and spans, also for {len(found.unlabelled):,} unlabelled sentences")
+    if recipe.start_from:
+        sources.append("The weights of an earlier run")
+    if recipe.calibrate:
+        sources.append("The validation set, for the two numbers of the score's calibration")
+    if recipe.gate_recall:
+        sources.append("The validation sets, for the gate's threshold")
+    return sources
 
 
 def _start(recipe: CounterfactualRecipe) -> tuple[AttnCNNForCounterfactual, Any]:
