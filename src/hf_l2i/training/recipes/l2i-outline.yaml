@@ -1,6 +1,6 @@
-description: The outline grammar on MiniLM-L12, with written questions, TAT-QA and FinQA. Sized for two CPU cores.
+description: The outline grammar on MiniLM-L6, with written questions, TAT-QA and FinQA. Sized for two CPU cores.
 pipeline: hypothetical-qa
-encoder: sentence-transformers/all-MiniLM-L12-v2
+encoder: sentence-transformers/all-MiniLM-L6-v2
 encoder_options:
   # Dropout is slow on a CPU, and new wording at every draw regularises well enough.
   hidden_dropout_prob: 0.0
@@ -10,28 +10,30 @@ model:
   head_size: 256
   head_attention_heads: 8
   matching_layers: 1
+  adapter_rank: 32
   max_changes: 6
   threshold: 0.5
 processor:
   layout: outline
   max_text_length: 128
-steps: 6000
+steps: 9000
 batch_size: 16
 encoder_learning_rate: 7.0e-4
 head_learning_rate: 7.0e-4
 averaged_share: 0.1
-checkpoint_steps: 1000
-unanswerable_share: 0.05
+checkpoint_steps: 3000
+unanswerable_share: 0.03
 calibrate: true
 mix:
-  worded: 62
-  finqa: 5
-  arithmetic: 7
+  worded: 56
+  finqa: 5.5
+  arithmetic: 6
   comparison: 1.5
-  lookup: 5
-  span: 6
-  imagined_arithmetic: 11
-  imagined_comparison: 1.5
+  lookup: 4.5
+  span: 7
+  imagined_arithmetic: 13.5
+  imagined_comparison: 2
   imagined_lookup: 1
+  imagined_invented: 3
   # TAT-HQA's own questions, if its train split is there.
   labelled: 12

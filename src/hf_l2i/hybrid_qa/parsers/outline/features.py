@@ -14,6 +14,7 @@ from ..decoding.columns import Floats
 from .encoding import FOLLOW_UP, OutlineEncoding, is_measure
 from .feature_names import CONTEXT_LINK, LABEL_LINK, LINKS, MATCH_FEATURES, MATCHED_KINDS, OWN_LINK, TOKEN_FEATURES
 from .items import Item, Kind
+from .made_periods import is_next, parts_of
 from .own_features import own_features, term_of
 
 # What a word counts for when it is only a synonym of the label's, or fits its period only loosely.
@@ -138,6 +139,10 @@ class Features:
                     self.matches[index, column["period_is_first_asked"]] += wanted is first
                     self.matches[index, column["period_is_last_asked"]] += wanted is last
             self.matches[place, column["has_its_own_row_or_column"]] = best / Match.EXACT
+            if best != Match.EXACT:
+                self._mark_made_period(place, wanted, is_absent=best == Match.NONE)
+            alike = [index for index, period in dated if 0 < period.months == wanted.months < 12]
+            self.matches[alike, column["period_has_asked_length"]] = 1
             self._set(positions, "is_period")
             self._set(positions, "is_absent_period", best == Match.NONE)
             self._set(positions, "is_earliest_period", wanted is first and first != last)
@@ -145,6 +150,16 @@ class Features:
         for index, period in dated:
             self.matches[index, column["period_is_between_asked"]] = first.order < period.order < last.order
             self.matches[index, column["period_precedes_asked"]] = period.named_year == (first.named_year or 0) - 1
+
+    def _mark_made_period(self, place: int, wanted: Period, is_absent: bool) -> None:
+        encoding, positions = self._encoding, self.links[place, OWN_LINK] > 0
+        parts = [encoding.index[item] for item in parts_of(wanted, encoding.document) if item in encoding.index]
+        follows = is_absent and not parts and is_next(wanted, encoding.document)
+        self.matches[parts, MATCH_FEATURES["period_is_part_of_asked"]] = 1
+        self.matches[place, MATCH_FEATURES["period_is_made_of_others"]] = bool(parts)
+        self.matches[place, MATCH_FEATURES["period_is_next"]] = follows
+        self._set(positions, "is_made_period", bool(parts))
+        self._set(positions, "is_next_period", follows)
 
     def _match_numbers(self) -> None:
         encoding, column = self._encoding, MATCH_FEATURES

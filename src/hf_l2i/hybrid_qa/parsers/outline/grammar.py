@@ -158,6 +158,11 @@ class OutlineGrammar:
             return [action for action in actions if action not in lacking]
         if isinstance(line, Item) and line.kind != Kind.MEASURE:
             return actions
+        # A measure's lines are in a filing's statements, whose columns the notes call by other names.
+        stated = self.encoding.outline.statement_columns
+        if stated.intersection(items):
+            lacking = {len(SYMBOLS) + index for index in by_kind[Kind.COLUMN] if items[index] not in stated}
+            actions = [action for action in actions if action not in lacking]
         return [*actions, *(len(SYMBOLS) + index for index in by_kind[Kind.ROW])]
 
     def _ends(self, first: int) -> list[int]:

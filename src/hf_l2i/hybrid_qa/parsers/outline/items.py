@@ -16,6 +16,7 @@ from ...relations.flow import flow_of
 
 # A longer text in a cell is a description, and no value to select rows by.
 _LONGEST_VALUE = 200
+MAIN_STATEMENTS = ("income", "balance sheet", "cash flow")
 
 
 class Kind(IntEnum):
@@ -63,6 +64,7 @@ class Outline:
         places: For each number of a table, its row and its column.
         beside: For each row, its table, its sections and its values.
         items: The columns, the rows, and then all that is beside them, each once.
+        statement_columns: Those of a report's main statements.
     """
 
     def __init__(self, document: AnyDocument) -> None:
@@ -84,6 +86,9 @@ class Outline:
             for row, fact in pairs:
                 self.cells[row][column], self.places[fact] = fact, (row, column)
         self.items = [*self.columns, *self.rows, *dict.fromkeys(item for own in self.beside.values() for item in own)]
+        kinds = document.statements if isinstance(document, Report) else {}
+        main = (row for row in self.rows if row.table and kinds.get(row.table.number) in MAIN_STATEMENTS)
+        self.statement_columns = {column for row in main for column in self.cells[row]}
         self._reached: dict[tuple[Item, bool], frozenset[Item]] = {}
 
     def reached_from(self, row: Item, upstream: bool = False) -> frozenset[Item]:

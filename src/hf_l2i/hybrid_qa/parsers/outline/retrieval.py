@@ -10,12 +10,11 @@ from ...document.synonyms import label_terms, terms
 from ...document.words import stems
 from ..relevance import relevance
 from ..table_choice import choose_paragraphs, choose_tables, question_terms
-from .items import Item, outline_of
+from .items import MAIN_STATEMENTS, Item, outline_of
 
 MOST_ROWS = 100
 # Beside a filing's main statements, which are always shown.
 _OTHER_ROWS = 32
-_MAIN_STATEMENTS = ("income", "balance sheet", "cash flow")
 # In characters and in paragraphs.
 _SHORT_TEXT, _FEW_PARAGRAPHS = 600, 40
 
@@ -27,7 +26,7 @@ def choose_rows(document: AnyDocument, question: str) -> list[Item]:
         return rows
     if isinstance(document, Report):
         asked, tables = question_terms(document, question), choose_tables(document, question)
-        main = {number for number, kind in document.statements.items() if kind in _MAIN_STATEMENTS}
+        main = {number for number, kind in document.statements.items() if kind in MAIN_STATEMENTS}
     else:
         asked, tables, main = terms(question), [], set()
     rows = [row for row in rows if row.facts]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from hf_l2i.hybrid_qa.calculator.label_names import folded
+from hf_l2i.hybrid_qa.document.words import content_words
 from hf_l2i.hybrid_qa.language.glossary import built_in_glossary
 from hf_l2i.hybrid_qa.parsers.outline.items import Item, Kind, outline_of
 from hf_l2i.hybrid_qa.parsers.outline.symbols import MEASURES, Act
@@ -14,13 +15,13 @@ from hf_l2i.hybrid_qa.relations.flow import flow_of
 
 from ..written.notation import Mention
 from .choices import Choice, Measure, WordedExample, Words
+from .figures import Edit, other_numbers, other_period
 
 # The chance that a mention gets another row or measure, and that it gets other words for the same one.
 _OTHER_SUBJECT, _OTHER_WORDS = 0.35, 0.25
-_TYPO = 0.06
+_OTHER_NUMBERS, _OTHER_PERIOD, _TYPO = 0.6, 0.4, 0.06
 # A filing repeats its rows, so there one can be neither renamed nor hidden.
 _MOST_TABLES = 3
-_Edit = tuple[int, int, str]
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,9 @@ class Variations:
         for example, choices in examples:
             for mention, subject in _subjects(example, choices):
                 words = example.question[mention.start : mention.end]
+                # "Them" or "it" would name nothing in another question.
+                if not content_words(words) or words.lower().endswith(("them", " one", " ones")):
+                    continue
                 self._words[_name(subject)].append(words)
                 if isinstance(subject, Item) and _is_plain(subject):
                     self._plain[_is_rate(subject)].append((subject.label, words))
@@ -50,7 +54,7 @@ class Variations:
         subjects = _subjects(example, choices)
         labels = {_name(row) for row in outline_of(example.document).rows} if subjects else set()
         is_small = len(example.document.parts) <= _MOST_TABLES
-        edits: list[_Edit] = []
+        edits: list[Edit] = []
         renamed: dict[Item, str] = {}
         for subject in dict.fromkeys(subject for _, subject in subjects):
             chance, words = rng.random(), ""
@@ -68,6 +72,12 @@ class Variations:
             elif chance > 1 - _OTHER_WORDS and self._words.get(_name(subject)):
                 words = rng.choice(self._words[_name(subject)])
             edits += [(own.start, own.end, words) for own, other in subjects if words and other == subject]
+        if rng.random() < _OTHER_NUMBERS:
+            edits += _outside(other_numbers(example, choices, rng), example.mentions)
+        if rng.random() < _OTHER_PERIOD:
+            own, others = other_period(example, choices, rng)
+            if _outside(own, example.mentions):
+                edits, choices = edits + own, others
         hidden: tuple[Item, ...] = ()
         rows = [(mention, row) for mention, row in subjects if isinstance(row, Item) and _is_input(row)]
         if hides and is_small and rows and Act.ROWS not in choices:
@@ -91,6 +101,10 @@ def _subjects(example: WordedExample, choices: Sequence[Choice]) -> list[tuple[M
             return []
     names = ((mention, _key(mention.name.rpartition(": ")[2])) for mention in example.mentions)
     return [(mention, known[name]) for mention, name in names if name in known]
+
+
+def _outside(edits: list[Edit], mentions: Sequence[Mention]) -> list[Edit]:
+    return [edit for edit in edits if all(edit[1] <= own.start or own.end <= edit[0] for own in mentions)]
 
 
 def _name(subject: Item | Measure) -> str:
@@ -118,7 +132,7 @@ def _is_rate(row: Item) -> bool:
     return row.facts[0].scale == "percent"
 
 
-def _typo(question: str, edits: list[_Edit], rng: random.Random) -> list[_Edit]:
+def _typo(question: str, edits: list[Edit], rng: random.Random) -> list[Edit]:
     words = [w for w in re.finditer(r"[a-z]{5,}", question) if all(w.end() <= s or e <= w.start() for s, e, _ in edits)]
     if not words:
         return []
@@ -128,13 +142,13 @@ def _typo(question: str, edits: list[_Edit], rng: random.Random) -> list[_Edit]:
     return [(place, place + 2, rng.choice([pair[1], pair[::-1], pair[0] + pair, rng.choice("aeiorstn") + pair[1]]))]
 
 
-def _edited(question: str, edits: list[_Edit]) -> str:
+def _edited(question: str, edits: list[Edit]) -> str:
     for start, end, words in reversed(edits):
         question = question[:start] + words + question[end:]
     return question
 
 
-def _moved(choice: Choice, edits: list[_Edit]) -> Choice:
+def _moved(choice: Choice, edits: list[Edit]) -> Choice:
     def moved(offset: int) -> int:
         return offset + sum(len(words) - (end - start) for start, end, words in edits if end <= offset)
 
