@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from cases import is_right, read_cases
+from typos import with_typo
 
 import hf_l2i
 
@@ -37,7 +38,8 @@ def main():
     if arguments.errors and arguments.half != "studied":
         parser.error("only the studied half's errors may be looked at")
     cases = read_cases(arguments.half, arguments.data_dir)
-    results = answers(hf_l2i.pipeline("hypothetical-qa", arguments.model), cases)
+    qa = hf_l2i.pipeline("hypothetical-qa", arguments.model)
+    results = answers(qa, cases)
     pairs = [(result, case) for result, (case, _) in zip(results, cases, strict=True)]
     for result, case in pairs if arguments.errors else ():
         if not is_right(result, case):
@@ -49,6 +51,11 @@ def main():
     print(row("On whole filings and workbooks", [pair for pair in pairs if "file" in pair[1]]))
     for kind in sorted({case["kind"] for _, case in pairs}):
         print(row(kind.capitalize(), [pair for pair in pairs if pair[1]["kind"] == kind]))
+    right = [pair for pair, result in zip(cases, results, strict=True) if is_right(result, pair[0])]
+    slipped = answers(qa, [(case | {"question": with_typo(case["question"])}, document) for case, document in right])
+    lost = [result for result, (case, _) in zip(slipped, right, strict=True) if not is_right(result, case)]
+    wrong = sum(result["answer"] is not None for result in lost)
+    print(f"\nOf the {len(right)} that are right, one typo makes {wrong} wrong and has {len(lost) - wrong} declined.")
 
 
 main()

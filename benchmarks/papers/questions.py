@@ -5,15 +5,15 @@ from statistics import fmean
 from intervals import difference, figure
 
 from hf_l2i.data import load_splits
-from hf_l2i.hybrid_qa.inference import Query, predict
+from hf_l2i.hybrid_qa.inference import predict, query_for
 from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_answer
 from hf_l2i.records import with_documents
 from hf_l2i.submissions.tat_qa import submitted
 from hf_l2i.training.hybrid_qa.operator_groups import gold_changes, operator_group
 
-_STAGE, _BUNDLED = "tagop/first_stage", "l2i-small"
-_SYSTEMS = (_STAGE, "tagop", "tagop-clo", "l2i-t", "l2i-paper", "no-matching", "l2i-longer", _BUNDLED)
+_STAGE, _BUNDLED = "tagop/first_stage", "bundled"
+_SYSTEMS = (_STAGE, "tagop", "tagop-clo", "l2i-t", "l2i-paper", "no-matching", _BUNDLED)
 _CONTRASTS = [("tagop-clo", "tagop"), ("l2i-paper", "tagop"), ("l2i-paper", "tagop-clo")]
 _CONTRASTS += [("l2i-paper", "l2i-t"), ("l2i-paper", "no-matching")]
 
@@ -31,7 +31,7 @@ def tables(data_dir, runs_dir):
         *([name, figure(exact[name]), figure([f1 for _, f1, _ in own])] for name, own in found.items()),
     ]
     yield [["Systems", "Difference"], *([f"{a} - {b}", difference(exact[a], exact[b])] for a, b in _CONTRASTS)]
-    shown = {name: exact[name] for name in ("tagop", "l2i-t", "l2i-paper", "l2i-longer", _BUNDLED)}
+    shown = {name: exact[name] for name in ("tagop", "l2i-t", "l2i-paper", _BUNDLED)}
     yield _by_group([record["answer_type"] for record in hypothetical], shown)
     yield _by_group([operator_group(changes.get(record["uid"])) for record in hypothetical], shown)
     kept = {name: [own[0] for own in _answered(folders[name], factual)] for name in (_STAGE, "l2i-paper", _BUNDLED)}
@@ -39,7 +39,7 @@ def tables(data_dir, runs_dir):
     gold = [changes.get(record["uid"]) for record in hypothetical]
     yield [
         ["System", "Questions with one change", "Operator", "Target"],
-        *([name, *_accuracies(found[name], gold)] for name in ("l2i-paper", "no-matching", "l2i-longer", _BUNDLED)),
+        *([name, *_accuracies(found[name], gold)] for name in ("l2i-paper", "no-matching")),
     ]
 
 
@@ -47,13 +47,13 @@ def _answered(folder, records):
     """Each record's exact match, F1 and predicted changes, as `hf-l2i predict` answers."""
     model, processor = load_model("hypothetical-qa", folder)
     queries = [
-        Query(processor.encode(document, record["question"]), recompute=model.config.recompute, force_answer=True)
+        query_for(processor, document, record["question"], recompute=model.config.recompute, force_answer=True)
         for record, document in with_documents(records)
     ]
     return [
         (
             *score_answer(*submitted(own.outcome), record["answer"], record["scale"], record["answer_type"]),
-            own.chosen.sketch.changes if own.chosen else (),
+            own.chosen.sketch.changes if own.chosen and own.chosen.sketch else (),
         )
         for own, record in zip(predict(model, processor, queries, progress=True), records, strict=True)
     ]

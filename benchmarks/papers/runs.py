@@ -13,7 +13,7 @@ _SMALL = [
     "freeze_embeddings=true",
     "encoder_learning_rate=1e-4",
     "head_learning_rate=5e-4",
-    "checkpoint_steps=3000",
+    "checkpoint_steps=2500",
 ]
 _QUESTIONS = [
     *_SMALL,
@@ -23,8 +23,9 @@ _QUESTIONS = [
     "batch_size=8",
     "accumulation=1",
     "narrowed_share=0.7",
-    "steps=800",
-    "first_stage.steps=3000",
+    "model.deriving_pooling=assumption",
+    "steps=2000",
+    "first_stage.steps=5000",
     "first_stage.encoder_learning_rate=1.5e-4",
 ]
 _SHARED_STAGE = [*_QUESTIONS, "start_from={runs}/tagop/first_stage"]
@@ -37,7 +38,6 @@ RUNS = {
     "l2i-paper": ("l2i-paper", _SHARED_STAGE),
     "l2i-t": ("l2i-t", _SHARED_STAGE),
     "no-matching": ("l2i-paper", [*_SHARED_STAGE, "model.matching_layers=0"]),
-    "l2i-longer": ("l2i-paper", [*_SHARED_STAGE, "steps=2000"]),
     "cnrl-detection": ("cnrl-detection", _DETECTION),
     "cnrl-spans": ("cnrl-spans", [*_SPANS, "start_from={runs}/cnrl-detection"]),
     "no-cnn-detection": ("cnrl-detection", [*_DETECTION, "model.attention_cnn=false"]),

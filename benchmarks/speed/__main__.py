@@ -35,6 +35,8 @@ def questions(splits):
     run, baseline = against(baselines.roberta_large, workloads.questions, hypothetical)
     yield "Questions a second, to RoBERTa-large at 512 tokens", _faster(run, baseline), "at least 100 times"
     yield "Share of that time in the encoder's graph", f"{run.encoder_share:.0%}", ""
+    further = apart(workloads.further_questions, hypothetical)
+    yield "Further questions on a document already read", _faster(further, baseline), "at least 200 times"
     latency = apart(workloads.latency, hypothetical[::3])
     yield (
         "One question about a new table, to RoBERTa-large",

@@ -11,6 +11,7 @@ from time import perf_counter
 from timing import seconds
 
 import hf_l2i
+from hf_l2i.hybrid_qa.document.sources import read_source
 
 
 @dataclass
@@ -28,6 +29,16 @@ def convert(tasks):
 
 def questions(reports):
     return _timed(_answerer(), [request for requests in reports for request in requests])
+
+
+def further_questions(reports):
+    """The other questions about documents that have each been asked one."""
+    qa, further = _answerer(), []
+    for first, *others in reports:
+        document = read_source(first["table"], first["text"])
+        qa(table=document, question=first["question"])
+        further += [{"table": document, "question": request["question"]} for request in others]
+    return _timed(qa, further)
 
 
 def latency(reports):

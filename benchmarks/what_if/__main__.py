@@ -5,16 +5,16 @@ from pathlib import Path
 
 import analysts
 import edits
+import hard_inputs
 import programs
 import validation
-import wording
 
 import hf_l2i
 from hf_l2i.data import load_splits
 
 
 def main():
-    parts = {"validation": validation, "analysts": analysts, "wording": wording, "edits": edits, "programs": programs}
+    parts = {"validation": validation, "analysts": analysts, "hard": hard_inputs, "edits": edits, "programs": programs}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--model")

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from hf_l2i import read_table
 
-FOLDER = Path(__file__).parent.parent / "analyst_cases"
+FOLDER = Path(__file__).parent.parent / "analyst_cases/unseen"
 
 
-def read_cases(name):
+def read_cases():
     """Each case, with its request."""
-    cases = [json.loads(line) for line in (FOLDER / name / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
-    tables = {case["table"]: read_table(FOLDER / name / case["table"]) for case in cases}
-    texts = {case["text"]: (FOLDER / name / case["text"]).read_text(encoding="utf-8") for case in cases if case["text"]}
+    cases = [json.loads(line) for line in (FOLDER / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
+    tables = {case["table"]: read_table(FOLDER / case["table"]) for case in cases}
+    texts = {case["text"]: (FOLDER / case["text"]).read_text(encoding="utf-8") for case in cases if case["text"]}
     return [
         (case, {"table": tables[case["table"]], "text": texts.get(case["text"]), "question": case["question"]})
         for case in cases
@@ -29,10 +29,8 @@ def is_right(result, case):
 
 
 def measure(qa, splits):
-    for name in ("seen", "studied", "unseen"):
-        cases, requests = zip(*read_cases(name), strict=True)
-        pairs = list(zip(qa(requests), cases, strict=True))
-        yield f"Analyst cases, {name}: right", [is_right(*pair) for pair in pairs]
-        yield "Right, of those answered", [is_right(*pair) for pair in pairs if pair[0]["answer"] is not None]
-        for kind in dict.fromkeys(case["kind"] for case in cases):
-            yield f"Kind: {kind}", [is_right(*pair) for pair in pairs if pair[1]["kind"] == kind]
+    cases, requests = zip(*read_cases(), strict=True)
+    pairs = list(zip(qa(requests), cases, strict=True))
+    yield "Analyst cases: right", [is_right(*pair) for pair in pairs]
+    yield "Right, of those answered", [is_right(*pair) for pair in pairs if pair[0]["answer"] is not None]
+    yield "Right, of those scored 0.9 or more", [is_right(*pair) for pair in pairs if pair[0]["score"] >= 0.9]

@@ -64,7 +64,7 @@ EDITS = {
 
 def measure(qa, splits):
     requests = [{"table": r["table"], "text": r["paragraphs"], "question": r["question"]} for r in splits["tat_hqa"]]
-    requests += [request for name in ("seen", "unseen") for _, request in read_cases(name)]
+    requests += [request for _, request in read_cases()]
     requests = [request | {"threshold": 0} for request in requests if len(set(map(len, request["table"]))) == 1]
     answered = [pair for pair in zip(requests, qa(requests), strict=True) if pair[1]["answer"] is not None]
     for name, (edit, essence) in EDITS.items():

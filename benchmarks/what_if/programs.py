@@ -15,7 +15,7 @@ def measure(qa, splits):
         f"{name} validation": [{"table": r["table"], "text": r["paragraphs"], "question": r["question"]} for r in rows]
         for name, rows in splits.items()
     }
-    sets["analyst cases"] = [request for name in ("seen", "studied", "unseen") for _, request in read_cases(name)]
+    sets["analyst cases"] = [request for _, request in read_cases()]
     for name, requests in sets.items():
         pairs = zip(qa(requests, threshold=0), requests, strict=True)
         answered = [pair for pair in pairs if pair[0]["answer"] is not None]

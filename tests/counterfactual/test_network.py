@@ -96,7 +96,7 @@ def test_batch_norm_ignores_padding_and_trains_as_it_infers():
         ({"span_head": "none", "detection_head": False}, "needs a detection_head"),
         ({"last_layers": 4}, "between 1 and the encoder's 3"),
         ({"max_tokens": 511}, "within the encoder's limit"),
-        ({"format_version": 2}, "upgrade"),
+        ({"format_version": 99}, "upgrade"),
     ],
 )
 def test_a_bad_setting_names_its_cause(encoders, settings, message):

@@ -64,14 +64,20 @@ def main(encoder):
         encoder, head_size=32, cnn_channels=2, attention_embedding_size=4
     )
     fit(detector, hf_l2i.SentenceDataset(sentences, detector, tokenizer))
+    detector.config.gate, detector.config.gate_threshold = {"": 0.001, "had": 0.5, "if ... would": 0.5}, 0.01
     freeze(
-        "counterfactual-detection", "counterfactual-base", detector, tokenizer, [row["sentence"] for row in sentences]
+        "counterfactual-detection",
+        "counterfactual-distilled",
+        detector,
+        tokenizer,
+        [row["sentence"] for row in sentences],
     )
 
-    model, processor = hf_l2i.L2IForHybridQA.from_encoder(encoder, head_size=16), hf_l2i.L2IProcessor(tokenizer)
+    model = hf_l2i.L2IForHybridQA.from_encoder(encoder, head_size=16, grammar="outline", adapter_rank=2)
+    processor = hf_l2i.L2IProcessor(tokenizer, layout="outline")
     fit(model, hf_l2i.QuestionDataset(questions[:4], model, processor))
     inputs = [{"table": row["table"], "question": row["question"]} for row in questions[:4]]
-    freeze("hypothetical-qa", "l2i-small", model, processor, inputs)
+    freeze("hypothetical-qa", "l2i-outline", model, processor, inputs)
 
 
 if __name__ == "__main__":

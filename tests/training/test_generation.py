@@ -16,7 +16,7 @@ from hf_l2i.hybrid_qa.parsers.translating import run_sketch
 from hf_l2i.training.hybrid_qa.examples import Example
 from hf_l2i.training.hybrid_qa.generation.charts import Chart
 from hf_l2i.training.hybrid_qa.generation.composing import Request, compose
-from hf_l2i.training.hybrid_qa.generation.phrasing import TEMPLATES, held_out_families, read_sections
+from hf_l2i.training.hybrid_qa.generation.phrasing import TEMPLATES, read_sections
 from hf_l2i.training.hybrid_qa.generation.reports import draw_report
 from hf_l2i.training.hybrid_qa.stream import TrainingStream
 from hf_l2i.training.hybrid_qa.supervision import supervise
@@ -99,19 +99,6 @@ def test_an_unanswerable_question_quotes_what_the_document_lacks():
         absent, table = example.sketch.absent, example.document.table
         assert example.question[absent.start : absent.end] == absent.text
         assert not stems(absent.text) <= stems(" ".join(c.text for row in table.rows for c in row.cells_with_headings))
-
-
-@pytest.mark.parametrize(
-    ("family", "marks"),
-    [
-        ("scenario", "in a scenario|in the event|in a world|on the premise|hypothesis"),
-        ("indirect", "curious about|wondering"),
-    ],
-)
-def test_a_held_out_family_is_written_only_on_request(invented, family, marks):
-    assert family in held_out_families()
-    assert not any(re.search(marks, example.question.lower()) for example in invented)
-    assert any(re.search(marks, example.question.lower()) for example in draws(40, family=family))
 
 
 def test_every_template_is_well_formed():

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from functools import partial
 
 import pytest
@@ -11,14 +12,19 @@ from samples import DOCUMENT, FACTUAL, HYPOTHETICAL, PARAGRAPHS, ROOT, TABLE
 from transformers import AutoTokenizer, Trainer, TrainingArguments
 
 import hf_l2i
+from hf_l2i.hybrid_qa.document.documents import Document
+from hf_l2i.hybrid_qa.document.periods import parse_period
 from hf_l2i.hybrid_qa.language.parsing import parse_program
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
 from hf_l2i.hybrid_qa.parsers.outline.accounting import leftovers
 from hf_l2i.hybrid_qa.parsers.outline.grammar import MOST_ACTIONS, OutlineGrammar
+from hf_l2i.hybrid_qa.parsers.outline.made_periods import is_next, parts_of
+from hf_l2i.hybrid_qa.parsers.outline.outputs import is_vacuous
 from hf_l2i.hybrid_qa.parsers.outline.symbols import Act
 from hf_l2i.hybrid_qa.parsers.outline.typos import mended
 from hf_l2i.onnx_backend import store
 from hf_l2i.training.hybrid_qa.outline import sources
+from hf_l2i.training.hybrid_qa.outline import variations as varying
 from hf_l2i.training.hybrid_qa.outline.choices import WordedExample
 from hf_l2i.training.hybrid_qa.outline.spelling import answer_of, choices_of
 from hf_l2i.training.hybrid_qa.outline.targets import checked, targets_of
@@ -102,6 +108,43 @@ def test_one_meaning_has_one_spelling(one, other):
     assert choices_of(example("How much?", one)) == choices_of(example("How much?", other))
 
 
+@pytest.mark.parametrize(
+    ("program", "expected"),
+    [
+        ("[Rent, 2024] - [Rent, 2024]", True),
+        ("average([Rent, 2024], [Rent, 2023], [Rent, 2024])", True),
+        ("[Total, 2024] if [Rent, 2024] = [Rent, 2024]", True),
+        ("[Rent, 2024] - reported([Rent, 2024]) if [Rent, 2024] = [Rent, 2023]", False),
+        ("solve [Rent, 2024] for [Rent, 2024] = 5", False),
+        ("[Rent, 2024] + 5 + 5", False),
+    ],
+)
+def test_a_program_that_says_nothing_is_known(program, expected):
+    assert is_vacuous(parse_program(program)) == expected
+
+
+@pytest.mark.parametrize(
+    ("period", "parts", "follows"),
+    [("Q1 2024", ["Jan 2024", "Feb 2024", "Mar 2024"], False), ("Q2 2024", [], False), ("May 2024", [], True)],
+)
+def test_a_period_without_a_column_is_made_of_others_or_comes_next(period, parts, follows):
+    document = Document([["", "Jan 2024", "Feb 2024", "Mar 2024", "Apr 2024"], ["Rent", "5", "6", "7", "9"]])
+    wanted = parse_period(period)
+    assert ([item.label for item in parts_of(wanted, document)], is_next(wanted, document)) == (parts, follows)
+
+
+def test_other_numbers_and_periods_stay_true_to_the_question(outline_processor, config):
+    own = example("Kayaks in 2024 if they gained 175?", "[Kayaks, 2024] if [Kayaks, 2024] += 175", DOCUMENT)
+    variations, seen = Variations([]), set()
+    for seed in range(40):
+        shown = variations.draw(own, choices_of(own), random.Random(seed), hides=False)
+        year, gain = map(int, re.findall(r"\d+", shown.question))
+        program = targets_of(own, shown, outline_processor, config).drafts[-1].result.program
+        assert answer_of(program, DOCUMENT)[0] == {2024: 1200, 2023: 1000, 2022: 800}[year] + gain
+        seen.add((year, gain))
+    assert len({year for year, _ in seen}) == 3 < len(seen)
+
+
 def test_a_number_that_the_question_lacks_is_not_taught():
     with pytest.raises(Unreachable, match="not in the question"):
         choices_of(example("Profit if sales rise?", "[Net income, 2024] if [Revenue, 2024] += 37"))
@@ -116,9 +159,11 @@ def test_any_allowed_actions_come_to_an_end(seed, outline_processor):
         assert len(draft.actions) < 2 * MOST_ACTIONS
 
 
-def test_a_varied_question_keeps_its_answer_or_names_the_hidden_row(outline_processor, config):
+def test_a_varied_question_keeps_its_answer_or_names_the_hidden_row(outline_processor, config, monkeypatch):
     program = "[Total revenue, 2024] if [Kayaks, 2024] += 75"
     own = example("If {boat sales|Kayaks} gained 75 what is revenue in 2024?", program, DOCUMENT)
+    monkeypatch.setattr(varying, "_OTHER_NUMBERS", 0)
+    monkeypatch.setattr(varying, "_OTHER_PERIOD", 0)
     other = example("What did {oars|Paddles} make?", "[Paddles, 2024]", DOCUMENT)
     variations, questions = Variations((one, choices_of(one)) for one in (own, other)), set()
     for seed in range(60):

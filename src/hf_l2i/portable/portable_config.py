@@ -10,7 +10,8 @@ from transformers import AutoConfig, PreTrainedConfig
 
 from .remote_code import copy_code
 
-FORMAT_VERSION = 1
+# Version 2 added the outline grammar, the detector's gate and two settings of TAGOP.
+FORMAT_VERSION = 2
 
 
 class _InstalledPipelines(dict[str, Any]):

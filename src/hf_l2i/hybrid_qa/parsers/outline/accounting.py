@@ -38,7 +38,8 @@ def leftovers(encoding: OutlineEncoding, features: Features, pointed: Sequence[i
     labels, unknown = [], []
     for word in encoding.words:
         text, positions = question[word.start : word.end], encoding.positions(word.start, word.end)
-        if text.isalpha() and is_left(word.start, word.end):
+        in_period = any(items[i].start <= word.start < items[i].end for i in encoding.by_kind[Kind.PERIOD])
+        if text.isalpha() and not in_period and is_left(word.start, word.end):
             if names_another[positions].any():
                 labels.append(text)
             elif lexicon and not (occurs[positions].any() or word.stem in in_text or text.lower() in ranks_of(lexicon)):

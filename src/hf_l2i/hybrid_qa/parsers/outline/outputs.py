@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ...calculator.binding import bind
-from ...language.expressions import Op, Span
-from ...language.programs import ProgramError
+from ...language.expressions import Call, Number, Op, Span
+from ...language.programs import Program, ProgramError
 from ..parses import Candidate, Parse
 from ..relevance import long_table_warning
 from .accounting import leftovers
@@ -15,6 +15,13 @@ from .items import Kind
 _NEGLIGIBLE = 1e-3
 
 
+def is_vacuous(program: Program) -> bool:
+    """Whether it sets a cell to itself, or has one thing twice where it needs two, as in X - X."""
+    calls = (node for node in program.nodes() if isinstance(node, Call) and node.op not in (Op.TIMES, Op.POWER))
+    cells = ([part for part in node.arguments if not isinstance(part, Number)] for node in calls if node.op != Op.SOLVE)
+    return any(len(set(own)) < len(own) for own in cells) or any(c.target == c.premise for c in program.changes)
+
+
 def outline_parse(grammar: OutlineGrammar, results: Sequence[tuple[Spelled | Span, float]], lexicon: str) -> Parse:
     encoding = grammar.encoding
     candidates: list[Candidate] = []
@@ -23,7 +30,7 @@ def outline_parse(grammar: OutlineGrammar, results: Sequence[tuple[Spelled | Spa
         if isinstance(result, Span):
             absent += [(result.text, probability)] if result.text else []
             continue
-        if candidates and probability < _NEGLIGIBLE:
+        if (candidates and probability < _NEGLIGIBLE) or is_vacuous(result.program):
             continue
         try:
             program, warnings = bind(result.program, encoding.document, encoding.glossary)

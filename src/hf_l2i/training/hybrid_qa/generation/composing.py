@@ -46,14 +46,12 @@ class Request:
         max_changes: 0 for a factual question.
         nested: Whether changes may go beyond the paper's.
         unanswerable: Whether to name something that the document lacks.
-        family: A held-out family of wording that the example must use.
         operator: The deriving operator that its change must have.
     """
 
     max_changes: int = 4
     nested: bool = True
     unanswerable: bool = False
-    family: str | None = None
     operator: StrEnum | None = None
 
 
@@ -68,8 +66,8 @@ def compose(chart: Chart, rng: random.Random, request: Request, base: Example | 
 class _Composer:
     def __init__(self, chart: Chart, rng: random.Random, request: Request, base: Example | None) -> None:
         self.chart, self.rng, self.request, self.base = chart, rng, request, base
-        self.formal = not request.family and rng.random() < _FORMAL[base is not None]
-        self.phrasing, self.script = Phrasing(rng, request.family), Script()
+        self.formal = rng.random() < _FORMAL[base is not None]
+        self.phrasing, self.script = Phrasing(rng), Script()
         self.speaker = Speaker(chart, self.phrasing, self.formal, base.question if base else "")
         self.mood = "plain" if self.formal else rng.choices(list(_MOODS), list(_MOODS.values()))[0]
 
@@ -79,8 +77,6 @@ class _Composer:
             Question("", self.base.sketch) if self.base else QuestionWriter(self.speaker, self.script).write(imagined)
         )
         text, sketch = self._imagined(question) if imagined else (self._factual(question), question.sketch)
-        if self.request.family and not self.phrasing.used_family:
-            raise Unwordable("the family did not come up")
         example, lacking = self.script.finish(self._typed(text), self.chart.document, sketch)
         outcome = run_sketch(example.sketch, example.document)
         if question.kind in ("effect_up", "effect_down") and isinstance(outcome.answer, Decimal) and outcome.answer < 0:

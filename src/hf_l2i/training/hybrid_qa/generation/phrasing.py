@@ -3,7 +3,6 @@
 A file has sections, each opened by "= name" and holding one template a line. In a template:
 
     3* ...       weighs three times as much as a plain one
-    ~family ...  belongs to a family of wording that training never sees
     [a|b|]       is a random choice; choices nest, and may be empty
     @name        is a template of another section
     {x}          is a field that the writer fills
@@ -19,7 +18,7 @@ from typing import NamedTuple
 TEMPLATES = Path(__file__).parent / "templates"
 _CHOICE = re.compile(r"\[([^\[\]]*)\]")
 _SECTION = re.compile(r"@([a-z_]+)")
-_LINE = re.compile(r"(?:(?P<weight>\d+)\* )?(?:~(?P<family>\w+) )?(?P<text>.*)")
+_LINE = re.compile(r"(?:(?P<weight>\d+)\* )?(?P<text>.*)")
 
 
 class Unwordable(Exception):
@@ -29,16 +28,11 @@ class Unwordable(Exception):
 class _Template(NamedTuple):
     text: str
     weight: int
-    family: str | None
 
 
 class Phrasing:
-    """With a held-out `family`, its templates are preferred, and `used_family` says whether one came up."""
-
-    def __init__(self, rng: random.Random, family: str | None = None) -> None:
+    def __init__(self, rng: random.Random) -> None:
         self.rng = rng
-        self.family = family
-        self.used_family = False
 
     def has(self, section: str) -> bool:
         return section in _sections()
@@ -49,14 +43,11 @@ class Phrasing:
             try:
                 return self._draw(section).format(**fields)
             except KeyError:
-                self.used_family = False
+                continue
         raise Unwordable(section)
 
     def _draw(self, section: str) -> str:
-        templates = _sections().get(section, [])
-        own = [template for template in templates if self.family and template.family == self.family]
-        self.used_family |= bool(own)
-        if not (options := own or [template for template in templates if not template.family]):
+        if not (options := _sections().get(section)):
             raise Unwordable(section)
         chosen = self.rng.choices(options, [template.weight for template in options])[0]
         return _SECTION.sub(lambda match: self._draw(match[1]), pick(chosen.text, self.rng))
@@ -68,10 +59,6 @@ def pick(template: str, rng: random.Random) -> str:
     while count:
         template, count = _CHOICE.subn(lambda match: rng.choice(match[1].split("|")), template)
     return template
-
-
-def held_out_families() -> list[str]:
-    return sorted({template.family for templates in _sections().values() for template in templates if template.family})
 
 
 def read_sections(path: Path) -> Iterator[tuple[str, str]]:
@@ -91,7 +78,5 @@ def _sections() -> dict[str, list[_Template]]:
         for section, line in read_sections(path):
             match = _LINE.fullmatch(line)
             assert match
-            sections.setdefault(section, []).append(
-                _Template(match["text"], int(match["weight"] or 1), match["family"])
-            )
+            sections.setdefault(section, []).append(_Template(match["text"], int(match["weight"] or 1)))
     return sections
