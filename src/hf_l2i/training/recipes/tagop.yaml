@@ -1,4 +1,4 @@
-description: TAGOP, trained on TAT-QA and then on hypothetical questions, whose numbers it may tag. For a GPU.
+description: TAGOP, trained on both kinds of question and then on hypothetical ones, whose numbers it may tag. For a GPU.
 pipeline: hypothetical-qa
 encoder: FacebookAI/roberta-large
 processor: {layout: flat, max_length: 512, max_text_length: 256}
