@@ -16,7 +16,7 @@ from pathlib import Path
 
 from hf_l2i.portable.sentences import split_sentences
 from hf_l2i.readers.page_prose import read_prose
-from hf_l2i.training.counterfactual.filings import checksum, text_at
+from hf_l2i.training.counterfactual.filings import checksum, text_at, wording_of
 
 # A sentence belongs to the first kind that it matches. Each kind gives at most this many.
 KINDS = {
@@ -44,7 +44,7 @@ def main(folder):
         for paragraph in read_prose(pages[name]):
             for sentence in chain.from_iterable(split_sentences([paragraph.text])):
                 # A later filing repeats a sentence with other numbers, and companies share their boilerplate.
-                wording = re.sub(r"[^a-z]", "", sentence.text.lower())
+                wording = wording_of(sentence.text)
                 kind = next((k for k, (p, _) in KINDS.items() if re.search(p, sentence.text, re.IGNORECASE)), None)
                 is_whole = len(sentence.text) in LENGTHS and sentence.text[0].isupper() and sentence.text[-1] in '.”"'
                 is_in_place = kind != "risk factor" or "risk factors" in paragraph.item.lower()

@@ -41,18 +41,19 @@ def read_filing_sentences(folder: Path) -> dict[str, list[Example]]:
 
 def unlabelled_sentences(folder: Path) -> list[str]:
     """Those of the training companies' filings. Boilerplate is there once, and not at all if a labelled one has it."""
-    seen = {_wording(example.sentence) for split in read_filing_sentences(folder).values() for example in split}
+    seen = {wording_of(example.sentence) for split in read_filing_sentences(folder).values() for example in split}
     sentences = []
     for name in sorted({path.name.partition(".")[0] for path in folder.glob("*.html*")}):
         paragraphs = [] if name.partition("-")[0] in VALIDATION_COMPANIES else read_prose(_read_page(folder, name))
         for sentence in chain.from_iterable(chain(*split_sentences([own.text])) for own in paragraphs):
-            if len(sentence.text) in _LENGTHS and (wording := _wording(sentence.text)) not in seen:
+            if len(sentence.text) in _LENGTHS and (wording := wording_of(sentence.text)) not in seen:
                 seen.add(wording)
                 sentences.append(sentence.text)
     return sentences
 
 
-def _wording(sentence: str) -> str:
+def wording_of(sentence: str) -> str:
+    """The same for a sentence that is repeated with other numbers."""
     return re.sub(r"[^a-z]", "", sentence.lower())
 
 

@@ -58,7 +58,6 @@ class TrainingStream(Dataset[Targets]):
         more_sources: Mapping[str, Sequence[Any]] | None = None,
     ) -> None:
         self.processor, self.config, self.recipe, self.length = processor, config, recipe, length
-        self.batch_size, self.seed = recipe.batch_size, recipe.seed
         self.unanswerable_share = recipe.unanswerable_share if config.abstains else 0
         self.sources: dict[str, list[Any]] = {kind: [] for kind in KINDS}
         self.sources |= {kind: list(own) for kind, own in (more_sources or {}).items()}
@@ -73,7 +72,7 @@ class TrainingStream(Dataset[Targets]):
         }
         if not weights:
             raise ValueError("No training question is of a kind that the recipe's mix asks for.")
-        self.pool_size = self.batch_size * _BATCHES_A_POOL
+        self.pool_size = self.recipe.batch_size * _BATCHES_A_POOL
         self.counts = {kind: max(1, round(self.pool_size * w / sum(weights.values()))) for kind, w in weights.items()}
         self.counts[max(weights, key=weights.__getitem__)] += self.pool_size - sum(self.counts.values())
         # Why draws were dropped, for the run's report.
@@ -93,16 +92,18 @@ class TrainingStream(Dataset[Targets]):
         return self._pool(pool)[place]
 
     def _make_pool(self, pool: int) -> list[Targets]:
-        rng = random.Random(f"{self.seed} pool {pool}")
+        rng = random.Random(f"{self.recipe.seed} pool {pool}")
         drawn = [self._draw(kind, pool * count + i, rng) for kind, count in self.counts.items() for i in range(count)]
         drawn.sort(key=lambda example: self._length(example, rng))
-        batches = [drawn[start : start + self.batch_size] for start in range(0, len(drawn), self.batch_size)]
+        batches = [
+            drawn[start : start + self.recipe.batch_size] for start in range(0, len(drawn), self.recipe.batch_size)
+        ]
         rng.shuffle(batches)
         return [example for batch in batches for example in batch]
 
     def _shuffled(self, kind: str, epoch: int) -> list[Example]:
         source = self.sources[_source(kind)]
-        return random.Random(f"{self.seed} {kind} {epoch}").sample(source, len(source))
+        return random.Random(f"{self.recipe.seed} {kind} {epoch}").sample(source, len(source))
 
     def _draw(self, kind: str, position: int, rng: random.Random) -> Targets:
         generated = _source(kind) in ("written", "invented")
@@ -118,7 +119,7 @@ class TrainingStream(Dataset[Targets]):
                 # No question of this kind may suit the operator.
                 request = replace(request, operator=None)
             if _source(kind) == "invented":
-                chart = self._report(f"{self.seed} {kind} {position // _QUESTIONS_A_REPORT} {attempt // 10}")
+                chart = self._report(f"{self.recipe.seed} {kind} {position // _QUESTIONS_A_REPORT} {attempt // 10}")
                 example = compose(chart, rng, request)
             else:
                 source = self.sources[_source(kind)]
