@@ -17,7 +17,6 @@ from .rendering import render_result
 
 HELP = """\
 Type a question, or a program such as [Total, 2024] if [Rent, 2024] += 5%.
-A line that starts with "and" or "what about" follows up the question before it.
   keep            keep the last answer's assumption for the lines that follow
   assume CHANGES  keep these changes, as in: assume [Rent, 2024] += 5%
   list            show the kept assumptions
