@@ -46,6 +46,11 @@ def test_the_papers_configuration_takes_one_change_of_one_step(processor):
             spell(encoding, Sketch(KAYAKS_24, changes=changes), [], paper)
 
 
+def test_a_scale_that_the_network_lacks_is_unreachable(processor):
+    with pytest.raises(Unreachable, match="crore"):
+        spell(processor.encode(DOCUMENT, QUESTION), Sketch(KAYAKS_24, "crore"), [], L2IConfig())
+
+
 def test_a_fact_that_the_encoder_does_not_see_is_unreachable(processor):
     encoding = processor.encode(DOCUMENT, QUESTION, View(DOCUMENT.table.rows[1:], ()))
     with pytest.raises(Unreachable, match="outside what the encoder sees"):

@@ -240,6 +240,8 @@ class Grammar:
         yield from self._spell(sketch.answer)
         if sketch.answer == sketch.absent:
             return
+        if sketch.scale not in SCALES:
+            raise Unreachable(f"is in {sketch.scale}, a scale that the network cannot choose")
         if sketch.magnitudes:
             yield SYMBOL_INDEX[MAGNITUDES]
         yield SYMBOL_INDEX[f"scale:{sketch.scale}"]
