@@ -17,6 +17,8 @@ from hf_l2i.hybrid_qa.document.periods import parse_period
 from hf_l2i.hybrid_qa.language.parsing import parse_program
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
 from hf_l2i.hybrid_qa.parsers.outline.accounting import leftovers
+from hf_l2i.hybrid_qa.parsers.outline.feature_names import MATCH_FEATURES
+from hf_l2i.hybrid_qa.parsers.outline.features import Features
 from hf_l2i.hybrid_qa.parsers.outline.grammar import MOST_ACTIONS, OutlineGrammar
 from hf_l2i.hybrid_qa.parsers.outline.made_periods import is_next, parts_of
 from hf_l2i.hybrid_qa.parsers.outline.outputs import is_vacuous
@@ -131,6 +133,30 @@ def test_a_period_without_a_column_is_made_of_others_or_comes_next(period, parts
     document = Document([["", "Jan 2024", "Feb 2024", "Mar 2024", "Apr 2024"], ["Rent", "5", "6", "7", "9"]])
     wanted = parse_period(period)
     assert ([item.label for item in parts_of(wanted, document)], is_next(wanted, document)) == (parts, follows)
+
+
+def rows_with(feature, document, question, processor):
+    encoding = processor.outline(document, question)
+    values = Features(encoding).matches[:, MATCH_FEATURES[feature]]
+    return [item.label for item, value in zip(encoding.items, values, strict=True) if value]
+
+
+def test_the_text_ties_a_one_off_item_to_its_row(outline_processor):
+    table = [["", "2024"], ["Sales", "900"], ["Legal fees", "70"], ["Rent", "30"], ["Profit", "800"]]
+    document = Document(table, ["Rent is fixed at 30.", "Legal fees include 45 for the patent dispute."])
+    question = "Profit without the patent dispute?"
+    assert rows_with("best_named_in_text", document, question, outline_processor) == ["Legal fees"]
+
+
+def test_a_row_is_known_to_lack_the_period_that_is_asked(outline_processor):
+    table = [["", "Q1 2024", "Q2 2024"], ["Rent", "5", "6"], ["Deposit", "9", ""]]
+    assert rows_with("lacks_asked_period", Document(table), "Rent in Q2 2024?", outline_processor) == ["Deposit"]
+
+
+def test_a_list_of_cells_has_their_scale(outline_processor, config):
+    own = example("Sales in both years?", "list([Revenue, 2024], [Revenue, 2023])")
+    _, targets = checked(own, outline_processor, config)
+    assert answer_of(targets.drafts[-1].result.program, INCOME)[1] == "million"
 
 
 def test_other_numbers_and_periods_stay_true_to_the_question(outline_processor, config):
@@ -260,6 +286,7 @@ def test_the_recipe_trains_a_model_that_runs(run, tiny_encoder, data_dir, tmp_pa
     written = [example("What were {boats|Kayaks} in 2024?", "[Kayaks, 2024]", DOCUMENT)] * 3
     monkeypatch.setattr(sources, "written_examples", lambda *_: written)
     settings = [f"encoder={tiny_encoder}", "steps=2", "batch_size=2", "model.head_size=16", "mix.finqa=0"]
+    settings += ["first_stage.steps=1"]
     overrides = [part for setting in (*settings, "precision=fp32") for part in ("--set", setting)]
     status, out, err = run("train", "l2i-outline", "--output", tmp_path / "run", "--data-dir", data_dir, *overrides)
     assert status == 0, err

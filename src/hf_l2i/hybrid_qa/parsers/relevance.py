@@ -8,9 +8,6 @@ from typing import NamedTuple
 from ..document.prose import Sentence
 from ..document.words import stems
 
-# A sentence is read only if it matches the question nearly as well as the best row does, and the best sentence.
-_SHARE_OF_BEST_ROW, _SHARE_OF_BEST_SENTENCE = 0.8, 0.45
-
 
 class Relevance(NamedTuple):
     """A score for each row and each sentence. A sentence under the `floor` is not worth reading."""
@@ -21,9 +18,16 @@ class Relevance(NamedTuple):
 
 
 def relevance(
-    asked: frozenset[str], row_words: Sequence[frozenset[str]], sentences: Sequence[Sentence], short_text: int
+    asked: frozenset[str],
+    row_words: Sequence[frozenset[str]],
+    sentences: Sequence[Sentence],
+    short_text: int,
+    shares: tuple[float, float] = (0.8, 0.45),
 ) -> Relevance:
-    """A text is short if its sentences with numbers have at most `short_text` characters in all."""
+    """A sentence is read only if it matches the question by `shares` as well as the best row, and the best sentence.
+
+    A text is short if its sentences with numbers have at most `short_text` characters in all.
+    """
     sentence_words = [stems(sentence.text) for sentence in sentences]
     # Rows share their headers, so the table counts once towards a word's frequency.
     frequency = Counter(word for words in (frozenset().union(*row_words), *sentence_words) for word in words & asked)
@@ -33,7 +37,7 @@ def relevance(
         return math.fsum(weights[word] for word in words & asked)
 
     row_scores, scores = list(map(score, row_words)), list(map(score, sentence_words))
-    floor = max(_SHARE_OF_BEST_ROW * max(row_scores, default=0), _SHARE_OF_BEST_SENTENCE * max(scores, default=0))
+    floor = max(shares[0] * max(row_scores, default=0), shares[1] * max(scores, default=0))
     # A short text's numbers are all read, since a question may call them something else.
     if sum(len(sentence.text) for sentence in sentences if sentence.facts) <= short_text:
         scores = [own + floor * bool(sentence.facts) for sentence, own in zip(sentences, scores, strict=True)]

@@ -1,4 +1,4 @@
-description: The outline grammar on MiniLM-L6, with written questions, TAT-QA and FinQA. Sized for two CPU cores.
+description: The bundled question answerer. The outline grammar on MiniLM-L6, sized for two CPU cores.
 pipeline: hypothetical-qa
 encoder: sentence-transformers/all-MiniLM-L6-v2
 encoder_options:
@@ -15,25 +15,32 @@ model:
   threshold: 0.5
 processor:
   layout: outline
-  max_text_length: 128
-steps: 9000
+  max_text_length: 192
+steps: 5600
 batch_size: 16
-encoder_learning_rate: 7.0e-4
-head_learning_rate: 7.0e-4
-averaged_share: 0.1
-checkpoint_steps: 3000
+encoder_learning_rate: 6.0e-4
+head_learning_rate: 5.0e-4
+averaged_share: 0.15
+checkpoint_steps: 2800
+seed: 1
+first_stage:
+  steps: 9000
+  encoder_learning_rate: 7.0e-4
+  head_learning_rate: 7.0e-4
+  averaged_share: 0.1
+  seed: 0
 unanswerable_share: 0.03
 calibrate: true
 mix:
-  worded: 56
-  finqa: 5.5
+  worded: 60
+  finqa: 4
   arithmetic: 6
   comparison: 1.5
-  lookup: 4.5
-  span: 7
-  imagined_arithmetic: 13.5
-  imagined_comparison: 2
+  lookup: 5
+  span: 9
+  imagined_arithmetic: 10.5
+  imagined_comparison: 1.5
   imagined_lookup: 1
-  imagined_invented: 3
+  imagined_invented: 1.5
   # TAT-HQA's own questions, if its train split is there.
   labelled: 12

@@ -12,7 +12,7 @@ from ...document.period_phrases import MONTH_NAMES
 from ...document.reports import Report
 from ...document.words import year_words
 from ...language.expressions import ADDITIONS, Call, Node, Number, Op, Quotation, Reference, Span, call, map_leaves
-from ...language.programs import Change
+from ...language.programs import Change, Unit
 from .items import Item, Kind, Outline
 from .symbols import Act, Symbol
 
@@ -96,6 +96,13 @@ def label_of(item: Item, outline: Outline, only_year: bool) -> Span | Quotation:
 
 def magnitudes(answer: Node) -> Node:
     return map_leaves(answer, lambda own: call(Op.ABS, own) if isinstance(own, Fact | Reference) else own)
+
+
+def own_unit(answer: Node) -> Unit | None:
+    """The calculator lists figures as they are written, so a list is labelled with the scale that they share."""
+    parts = answer.arguments if isinstance(answer, Call) and answer.op == Op.SPANS else ()
+    scales = {part.scale if isinstance(part, Fact) and part.row else "" for part in parts}
+    return Unit(scales.pop(), converts=False) if len(scales) == 1 and "" not in scales else None
 
 
 def next_period(outline: Outline) -> str:

@@ -79,9 +79,14 @@ MATCH_FEATURES = Columns(
     "closeness_to_number",
     "equals_a_number",
     "in_best_table",
+    "has_cell_of_asked_period",
+    "lacks_asked_period",
+    "named_in_text",
+    "named_in_asked_sentence",
+    "best_named_in_text",
 )
 
-# The tokens that name an item's label, that name its context, and that it is written with.
+# The tokens that name an item's label, that name its context, and that it is written with in the question or the text.
 LABEL_LINK, CONTEXT_LINK, OWN_LINK = range(3)
 LINKS = 3
 # The network adds two: how alike the words are by themselves, and in their sentences.
@@ -116,4 +121,6 @@ STEP_FEATURES = Columns(
     "cell_is_percentage",
     "cell_is_latest",
     "cell_rank",
+    "cell_is_of_asked_period",
+    "shares_sentence_with_last",
 )

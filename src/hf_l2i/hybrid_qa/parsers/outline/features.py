@@ -1,7 +1,7 @@
 """What string matching and the calendar already know, handed to the network so that it need not learn it."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,8 @@ class Features:
         tokens: [tokens, TOKEN_FEATURES]
         links: [items, LINKS, tokens]
         items: [items, OWN_FEATURES + MATCH_FEATURES]
+        in_sentences: [items, sentences], how much of a row's label a sentence has; 1 for a number in its own sentence.
+        asked_dates: How well each period of the rows' cells fits one that the question names, from 0 to 1.
     """
 
     def __init__(self, encoding: OutlineEncoding) -> None:
@@ -37,6 +39,8 @@ class Features:
         self.tokens = np.zeros((len(encoding.tokens), len(TOKEN_FEATURES)), np.float32)
         self.links = np.zeros((count, LINKS, len(encoding.tokens)), np.float32)
         self.matches = np.zeros((count, len(MATCH_FEATURES)), np.float32)
+        self.in_sentences = np.zeros((count, len(encoding.sentences)), np.float32)
+        self.asked_dates: dict[Period, float] = {}
         self._asked: dict[str, list[int]] = {}
         for word in encoding.words:
             self._asked.setdefault(word.stem, []).extend(encoding.positions(word.start, word.end))
@@ -46,6 +50,7 @@ class Features:
         self._match_numbers()
         self._mark_question()
         self._mark_text()
+        self._match_text()
         self.own = own_features(encoding)
         self.items = np.concatenate([self.own, self.matches], axis=1)
 
@@ -150,6 +155,20 @@ class Features:
         for index, period in dated:
             self.matches[index, column["period_is_between_asked"]] = first.order < period.order < last.order
             self.matches[index, column["period_precedes_asked"]] = period.named_year == (first.named_year or 0) - 1
+        self._match_dates_of_rows([period for _, period in mentions])
+
+    def _match_dates_of_rows(self, asked: list[Period]) -> None:
+        """A row is chosen before its column, and a label may recur for another period, as in a 10-Q."""
+        encoding, years = self._encoding, fiscal_years_of(self._encoding.document)
+        rows = encoding.by_kind[Kind.ROW]
+        dates = [encoding.outline.dates[encoding.items[index]] for index in rows]
+        self.asked_dates = {
+            own: max(match_period(wanted, years.named(own), years.end) for wanted in asked) / Match.EXACT
+            for own in frozenset().union(*dates)
+        }
+        fits = np.array([max(map(self.asked_dates.__getitem__, own), default=0) for own in dates])
+        self.matches[rows, MATCH_FEATURES["has_cell_of_asked_period"]] = fits
+        self.matches[rows, MATCH_FEATURES["lacks_asked_period"]] = fits.max(initial=0) - fits
 
     def _mark_made_period(self, place: int, wanted: Period, is_absent: bool) -> None:
         encoding, positions = self._encoding, self.links[place, OWN_LINK] > 0
@@ -209,6 +228,35 @@ class Features:
                 inside = (starts < fact.end - holder.start) & (fact.start - holder.start < ends)
                 self.links[index, OWN_LINK, first + np.flatnonzero(inside)] = 1
                 self._set(first + np.flatnonzero(inside), "is_number")
+                self.in_sentences[index, encoding.sentences.index(holder)] = 1
+
+    def _match_text(self) -> None:
+        """A question may name a one-off item, and only the text the row that holds it."""
+        encoding, rows = self._encoding, self._encoding.by_kind[Kind.ROW]
+        if not (rows and encoding.sentences):
+            return
+        labels = [_usual_words(encoding.labels[index]) for index in rows]
+        for place, sentence in enumerate(encoding.sentences):
+            said = _usual_words(sentence.text)
+            for index, label in zip(rows, labels, strict=True):
+                if 2 * len(label & said) >= len(label) > 0:
+                    self.in_sentences[index, place] = share = len(label & said) / len(label)
+                    for word in content_words(sentence.text):
+                        if usual_term(word.stem) in label:
+                            self.links[index, OWN_LINK, encoding.positions(word.start, word.end, sentence)] = share
+        # The words that no row has are those that the text must account for.
+        open_words = _usual_words(encoding.question).difference(*labels)
+        fits = np.array([len(open_words & _usual_words(sentence.text)) for sentence in encoding.sentences])
+        named = self.in_sentences[rows]
+        asked = (named * fits / max(1, fits.max())).max(axis=1)
+        self.matches[rows, MATCH_FEATURES["named_in_text"]] = named.max(axis=1)
+        self.matches[rows, MATCH_FEATURES["named_in_asked_sentence"]] = asked
+        self.matches[rows, MATCH_FEATURES["best_named_in_text"]] = (asked >= asked.max()) & (asked > 0)
+
+
+@lru_cache(maxsize=50_000)
+def _usual_words(text: str) -> frozenset[str]:
+    return frozenset(usual_term(stem) for stem in stems(text) if stem.isalpha())
 
 
 def _period_of(item: Item) -> Period | None:

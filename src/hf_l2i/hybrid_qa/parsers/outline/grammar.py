@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ...language.expressions import Op, Span
 from ...language.programs import Change, Program, Unit
 from ..decoding.columns import Floats, Sizes
-from .building import build, leaf, magnitudes
+from .building import build, leaf, magnitudes, own_unit
 from .encoding import OutlineEncoding
 from .feature_names import CLUES, MATCH_KINDS, STEP_FEATURES
 from .features import Features
@@ -194,7 +194,7 @@ class OutlineGrammar:
         if op == Act.MAGNITUDES:
             op, arguments = Act.ASK, (magnitudes(draft.frames[0].arguments[0]), arguments[0])
         if op == Act.ASK:
-            unit = arguments[1] if isinstance(arguments[1], Unit) else None
+            unit = own_unit(arguments[0]) or (arguments[1] if isinstance(arguments[1], Unit) else None)
             program = Program(arguments[0], unit, draft.changes, draft.recompute)
             return draft._replace(result=Spelled(program, draft.pointed))
         built = arguments[0] if op == Act.QUOTE else build(op, arguments, self.encoding.outline, draft.changes)

@@ -62,6 +62,7 @@ class Outline:
     Attributes:
         cells: For each row, its number under each column.
         places: For each number of a table, its row and its column.
+        dates: For each row, the periods of its cells.
         beside: For each row, its table, its sections and its values.
         items: The columns, the rows, and then all that is beside them, each once.
         statement_columns: Those of a report's main statements.
@@ -85,6 +86,7 @@ class Outline:
         for column, pairs in zip(self.columns, by_header.values(), strict=True):
             for row, fact in pairs:
                 self.cells[row][column], self.places[fact] = fact, (row, column)
+        self.dates = {row: frozenset(fact.dates for fact in row.facts if fact.dates) for row in self.rows}
         self.items = [*self.columns, *self.rows, *dict.fromkeys(item for own in self.beside.values() for item in own)]
         kinds = document.statements if isinstance(document, Report) else {}
         main = (row for row in self.rows if row.table and kinds.get(row.table.number) in MAIN_STATEMENTS)

@@ -8,6 +8,7 @@ from ...language.programs import Program, ProgramError
 from ..parses import Candidate, Parse
 from ..relevance import long_table_warning
 from .accounting import leftovers
+from .building import own_unit
 from .grammar import OutlineGrammar, Spelled
 from .items import Kind
 
@@ -37,7 +38,7 @@ def outline_parse(grammar: OutlineGrammar, results: Sequence[tuple[Spelled | Spa
         except ProgramError as error:
             unbound.append((str(error), probability))
             continue
-        if program.unit and not program.unit.converts and program.unit.scale:
+        if program.unit and not program.unit.converts and program.unit.scale and not own_unit(program.answer):
             warnings.append(f'The scale "{program.unit.scale}" is the model\'s reading of the document; check it.')
         names_period = any(encoding.items[index].kind == Kind.PERIOD for index in result.pointed)
         names_period |= any(change.op == Op.PROJECT for change in program.changes)

@@ -17,6 +17,8 @@ MOST_ROWS = 100
 _OTHER_ROWS = 32
 # In characters and in paragraphs.
 _SHORT_TEXT, _FEW_PARAGRAPHS = 600, 40
+# Low, since a sentence does not go through the encoder again for each question.
+_SHARES_OF_BEST = (0.6, 0.3)
 
 
 def choose_rows(document: AnyDocument, question: str) -> list[Item]:
@@ -54,7 +56,7 @@ def choose_sentences(
     sentences = _candidates(document, question)
     headers = frozenset().union(*(stems(fact.column_label) for row in rows[:3] for fact in row.facts))
     row_words = [stems(row.label) | stems(row.context) | headers for row in rows] if sentences else []
-    _, scores, floor = relevance(stems(question), row_words, sentences, _SHORT_TEXT)
+    _, scores, floor = relevance(stems(question), row_words, sentences, _SHORT_TEXT, _SHARES_OF_BEST)
     chosen = []
     for index in sorted(range(len(sentences)), key=lambda index: -scores[index]):
         if scores[index] >= floor and (cost := length(sentences[index].text)) <= budget:

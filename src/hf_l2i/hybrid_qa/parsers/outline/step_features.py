@@ -53,6 +53,10 @@ class StepFeatures:
         features[:, column["named_near_last"]] = self._nearness(pointed[-1])
         features[self._reached(targets), column["follows_target"]] = 1
         features[self._reached(read, upstream=True), column["feeds_read"]] = 1
+        for kind, other in ((Kind.ROW, Kind.TEXT_NUMBER), (Kind.TEXT_NUMBER, Kind.ROW)):
+            if chosen := [index for index in pointed if self._kinds[index] == kind]:
+                shared = (own.in_sentences * own.in_sentences[chosen[-1]]).max(axis=1, initial=0)
+                features[:, column["shares_sentence_with_last"]] += shared * (self._kinds == other)
         lines = [index for index in pointed if self._kinds[index] in _LINES]
         for chosen in (lines, [index for index in pointed if self._kinds[index] in (Kind.COLUMN, Kind.PERIOD)]):
             if chosen:
@@ -91,6 +95,8 @@ class StepFeatures:
             features[index, column["cell_is_percentage"]] = fact.scale == "percent"
             features[index, column["cell_is_latest"]] = bool(fact.dates and fact.dates.order[:2] == latest)
             features[index, column["cell_rank"]] = values.index(fact.value) / len(values)
+            if fact.dates:
+                features[index, column["cell_is_of_asked_period"]] = self._features.asked_dates.get(fact.dates, 0)
 
     def _nearness(self, index: int) -> Floats:
         """How near in the question each item is named to this one."""

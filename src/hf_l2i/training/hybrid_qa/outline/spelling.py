@@ -16,7 +16,7 @@ from hf_l2i.hybrid_qa.language.expressions import Call, Node, Number, Op, Quotat
 from hf_l2i.hybrid_qa.language.printing import print_expression
 from hf_l2i.hybrid_qa.language.programs import Change, Program, ProgramError
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
-from hf_l2i.hybrid_qa.parsers.outline.building import build, label_of, leaf, magnitudes, next_period
+from hf_l2i.hybrid_qa.parsers.outline.building import build, label_of, leaf, magnitudes, next_period, own_unit
 from hf_l2i.hybrid_qa.parsers.outline.encoding import numbers_and_periods
 from hf_l2i.hybrid_qa.parsers.outline.items import Item, Kind, outline_of
 from hf_l2i.hybrid_qa.parsers.outline.symbols import CONSTANTS, READINGS, SIGNATURES, Act
@@ -39,7 +39,8 @@ def choices_of(example: WordedExample) -> tuple[Choice, ...]:
     choices: list[Choice] = [choice for change in program.changes for choice in speller.change(change)]
     choices += [Act.ASK] if program.recompute else [Act.HOLD_REST, Act.ASK]
     choices += speller.expression(program.answer)
-    return *choices, *([Act.MAGNITUDES] if drops_signs else []), program.unit or Act.OWN_UNIT
+    unit = None if own_unit(program.answer) else program.unit
+    return *choices, *([Act.MAGNITUDES] if drops_signs else []), unit or Act.OWN_UNIT
 
 
 def answer_of(program: Program, document: AnyDocument) -> object:

@@ -1,7 +1,7 @@
 """An example as the network is trained on it: with the view that prediction would retrieve, and nothing added."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -11,6 +11,7 @@ from hf_l2i.hybrid_qa.parsers.decoding.steps import ActionSpace
 from hf_l2i.hybrid_qa.parsers.encoding.padding import stack
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
 from hf_l2i.hybrid_qa.parsers.outline.batches import Batcher
+from hf_l2i.hybrid_qa.parsers.outline.building import own_unit
 from hf_l2i.hybrid_qa.parsers.outline.encoding import OutlineEncoding, encode_outline
 from hf_l2i.hybrid_qa.parsers.outline.grammar import Draft, OutlineGrammar, Spelled
 from hf_l2i.hybrid_qa.parsers.translating import translate
@@ -58,7 +59,8 @@ def checked(example: WordedExample, processor: L2IProcessor, config: L2IConfig) 
         raise Unreachable("does not run") from None
     targets = targets_of(example, plain, processor, config)
     if example.program and isinstance(spelled := targets.drafts[-1].result, Spelled):
-        wanted = answer_of(example.program, example.document)
+        unit = own_unit(spelled.program.answer) or example.program.unit
+        wanted = answer_of(replace(example.program, unit=unit), example.document)
         if wanted is None or answer_of(spelled.program, example.document) != wanted:
             raise Unreachable("does not run" if wanted is None else "is spelled to another answer")
     return plain, targets

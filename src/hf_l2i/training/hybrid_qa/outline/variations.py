@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from hf_l2i.hybrid_qa.calculator.label_names import folded
+from hf_l2i.hybrid_qa.document.facts import Fact
 from hf_l2i.hybrid_qa.document.words import content_words
 from hf_l2i.hybrid_qa.language.glossary import built_in_glossary
 from hf_l2i.hybrid_qa.parsers.outline.items import Item, Kind, outline_of
@@ -91,7 +92,9 @@ class Variations:
 
 
 def _subjects(example: WordedExample, choices: Sequence[Choice]) -> list[tuple[Mention, Item | Measure]]:
-    """The mentions whose row or measure is among the choices."""
+    """The mentions whose row or measure is among the choices, unless the text is read, which names rows too."""
+    if any(isinstance(choice, Fact) for choice in choices):
+        return []
     known: dict[str, Item | Measure] = {}
     for choice in choices:
         if not isinstance(choice, Item | Measure) or (isinstance(choice, Item) and choice.kind != Kind.ROW):
