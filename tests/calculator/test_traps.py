@@ -41,3 +41,28 @@ def test_a_section_wins_over_a_word_of_its_tables_title(tmp_path):
     tables = f"## Income and costs\n\nFund|2023|2024\n-|-|-\n{rows}\n\n## Staff\n\nTeam|2024\n-|-\nOffice|4\nField|9\n"
     (path := tmp_path / "fund.md").write_text(tables)
     assert hf_l2i.calculate(hf_l2i.read_document(path), "sum([Costs: *, 2024])")["answer"] == 85
+
+
+@pytest.mark.parametrize(
+    ("table", "program", "answer"),
+    [
+        (
+            "|Total|Less than 1 year|1-3 years;Debt|334,510|17,253|317,257;Leases|56,844|9,434|47,410",
+            "[Debt, 1-3 years] if [Debt, Less than 1 year] = 20,000",
+            317_257,
+        ),
+        ("|2024;Cash for the total return swap|557;Deposits|759;Total|1,316", "sum([*, 2024])", 1316),
+        (
+            "|May|June;Pay|3,150|3,275;Rent|900|925;Food|412|437;Total spending|1,312|1,362;Saved|1,838|1,913",
+            "[Saved, June] if [Food, June] += 13",
+            1900,
+        ),
+        (
+            "|2024|2023;Fuel|900|850;Wages|400|420;Outgoings|1,300|1,270",
+            "[Outgoings, 2024] if [Fuel, 2024] += 50",
+            1350,
+        ),
+    ],
+)
+def test_a_label_is_not_judged_by_one_word(table, program, answer):
+    assert calculate(table, program)["answer"] == answer

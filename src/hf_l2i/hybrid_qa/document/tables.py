@@ -14,10 +14,11 @@ from .sections import Line, find_sections
 
 __all__ = ["Cell", "Row", "Table", "is_missing", "names_deduction", "names_total", "read_structure"]
 
-_TOTAL = re.compile(r"\b(?:sub-?)?totals?\b")
+# A total return swap or fund is an ordinary line.
+_TOTAL = re.compile(r"\b(?:sub-?)?totals?\b(?! return (?:\w+ ){0,2}(?:swaps?|funds?|index)\b)")
 _DEDUCTION = re.compile(
-    r"\b(?:less|costs?|expenses?|tax(?:es)?|returns|refunds|discounts?|allowances?|accumulated|depreciation|charges?"
-    r"|impairments?|restructuring|write-?(?:offs?|downs?))\b",
+    r"\b(?:less(?! than)|costs?|expenses?|tax(?:es)?|returns|refunds|discounts?|allowances?|accumulated|depreciation"
+    r"|charges?|impairments?|restructuring|write-?(?:offs?|downs?))\b",
     re.IGNORECASE,
 )
 _MISSING = re.compile(r"n/a|n\.a\.?|n/m|n\.m\.?|nan|null|tb[cd]|#[a-z/0]+[!?]?", re.IGNORECASE)

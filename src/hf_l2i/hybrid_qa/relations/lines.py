@@ -28,8 +28,13 @@ _DIFFERENCE_COLUMN = re.compile(
     re.IGNORECASE,
 )
 # These are often subtotals, but as often plain lines.
-_SUBTOTAL = re.compile(r"^(?:(?:non-?\s?)?current|fixed|long-term) (?:assets|liabilities)\b", re.IGNORECASE)
-_LESS = re.compile(r"^\W*(?:less|minus|deduct)\b", re.IGNORECASE)
+_SUBTOTAL = re.compile(
+    r"^(?:(?:non-?\s?)?current|fixed|long-term) (?:assets|liabilities)\b"
+    r"|^(?:group |consolidated )?(?:revenues?|turnover|outgoings|expenditure)$"
+    r"|^(?:cash provided by|funds from) operations",
+    re.IGNORECASE,
+)
+_LESS = re.compile(r"^\W*(?:less(?! than)|minus|deduct)\b", re.IGNORECASE)
 _AVERAGE = re.compile(r"\b(?:average|avg)\b", re.IGNORECASE)
 _QUOTIENT = re.compile(r"\b(?:per|ratio|eps|rate|yield|cover(?:age)?|average|avg)\b|%|\(x\)", re.IGNORECASE)
 # "Balance per bank statement" is an amount like any other.
@@ -135,7 +140,7 @@ class Line:
         """Whether the labels let the other line be taken away to give this one. A cost needs an outright "Less"."""
         if self.is_deduction:
             return bool(_LESS.search(other.label) and not _LESS.search(self.label))
-        return other.is_deduction
+        return other.is_deduction or (other.is_total and other.is_spending)
 
     def is_quarter_after(self, other: "Line") -> bool:
         return bool(re.search(r"\bQ[1-4]\b", self.label) and re.search(rf"\b{MONTH}\b", other.label, re.IGNORECASE))
