@@ -13,9 +13,6 @@ from .steps import ActionSpace, AnyGrammar
 
 Decode = Callable[..., tuple[torch.Tensor, torch.Tensor]]
 
-# A draft this much less likely than the best, in nats, is dropped.
-_MARGIN = 7.0
-
 
 class _Beam:
     """One question's drafts with their log-probabilities, and the results of those that are finished."""
@@ -26,10 +23,10 @@ class _Beam:
         self.finished: list[tuple[Any, float]] = []
         self._best_finished = -math.inf
 
-    def extend(self, steps: np.ndarray, width: int) -> list[int]:
+    def extend(self, steps: np.ndarray, width: int, margin: float) -> list[int]:
         """Take the likeliest of `steps` [drafts, actions]. Returns each new draft's parent."""
         totals = (steps[: len(self.drafts)] + np.array(self.scores)[:, None]).ravel()
-        choices = np.flatnonzero(totals > max(totals.max(), self._best_finished) - _MARGIN)
+        choices = np.flatnonzero(totals > max(totals.max(), self._best_finished) - margin)
         earlier, self.drafts, self.scores, parents = self.drafts, [], [], []
         for choice in sorted(choices.tolist(), key=totals.item, reverse=True)[:width]:
             parent, action = divmod(choice, self._space.size)
@@ -46,8 +43,13 @@ class _Beam:
         return parents
 
 
-def search(decode: Decode, memory: Memory, grammars: Sequence[AnyGrammar], width: int) -> list[list[tuple[Any, float]]]:
-    """Each question's results with their chances, best first. `decode` is as `ProgramDecoder.forward`."""
+def search(
+    decode: Decode, memory: Memory, grammars: Sequence[AnyGrammar], width: int, margin: float = 7.0
+) -> list[list[tuple[Any, float]]]:
+    """Each question's results with their chances, best first. `decode` is as `ProgramDecoder.forward`.
+
+    A draft that is less likely than the best by more than `margin`, in nats, is dropped.
+    """
     device = memory.tokens.device
     space = ActionSpace(grammars, memory.facts.shape[1], memory.tokens.shape[1])
     live = beams = [_Beam(example, space) for example in range(len(grammars))]
@@ -56,7 +58,7 @@ def search(decode: Decode, memory: Memory, grammars: Sequence[AnyGrammar], width
         inputs = space.inputs({beam.example: beam.drafts for beam in live}, state.shape[1])
         logits, state = decode(memory, state, **{name: tensor.to(device) for name, tensor in inputs.items()})
         steps = _log_probabilities(logits.cpu().numpy())
-        parents = [beam.extend(own, width) for beam, own in zip(live, steps, strict=True)]
+        parents = [beam.extend(own, width, margin) for beam, own in zip(live, steps, strict=True)]
         # Most questions finish long before the last, and most beams never fill.
         rows, widest = [row for row, own in enumerate(parents) if own], max(map(len, parents))
         if not rows:

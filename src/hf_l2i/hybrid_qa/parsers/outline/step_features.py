@@ -16,7 +16,8 @@ class StepFeatures:
     def __init__(self, encoding: OutlineEncoding, features: Features) -> None:
         self._encoding, self._features = encoding, features
         items, length = encoding.items, encoding.question_length
-        self._kinds = np.array([item.kind for item in items])
+        self._kinds = [item.kind for item in items]
+        self._is_of_kind = {kind: np.array([own is kind for own in self._kinds]) for kind in Kind}
         self._tables = np.array([id(item.table) for item in items])
         self._contexts = np.array([hash(item.context) for item in items])
         self._ends = np.array([12 * i.period.order[0] + i.period.order[1] if i.period else np.nan for i in items])
@@ -26,6 +27,9 @@ class StepFeatures:
         # The bar before a follow-up is a break between clauses too.
         self._ties = clause_ties(encoding.question.replace("|", ";"), starts, starts)
         self._known: dict[object, Floats] = {}
+        # A search asks for the same few items again and again.
+        self._near: dict[int, Floats] = {}
+        self._reach: dict[tuple[int, bool], list[int]] = {}
 
     def for_draft(self, pointed: tuple[int, ...], targets: tuple[int, ...], read: tuple[int, ...]) -> Floats:
         """[items, STEP_FEATURES]. Drafts that have chosen the same items share one array."""
@@ -56,7 +60,7 @@ class StepFeatures:
         for kind, other in ((Kind.ROW, Kind.TEXT_NUMBER), (Kind.TEXT_NUMBER, Kind.ROW)):
             if chosen := [index for index in pointed if self._kinds[index] == kind]:
                 shared = (own.in_sentences * own.in_sentences[chosen[-1]]).max(axis=1, initial=0)
-                features[:, column["shares_sentence_with_last"]] += shared * (self._kinds == other)
+                features[:, column["shares_sentence_with_last"]] += shared * self._is_of_kind[other]
         lines = [index for index in pointed if self._kinds[index] in _LINES]
         for chosen in (lines, [index for index in pointed if self._kinds[index] in (Kind.COLUMN, Kind.PERIOD)]):
             if chosen:
@@ -71,7 +75,7 @@ class StepFeatures:
         column, last = STEP_FEATURES, chosen[-1]
         features[last, column["is_last"]] = 1
         features[chosen[-2:-1], column["is_second_last"]] = 1
-        alike = self._kinds == self._kinds[last]
+        alike = self._is_of_kind[self._kinds[last]]
         distance = (np.arange(len(alike)) - last) * alike
         features[distance > 0, column["comes_after_last"]] = 1
         features[distance == 1, column["comes_next_after_last"]] = 1
@@ -100,11 +104,16 @@ class StepFeatures:
 
     def _nearness(self, index: int) -> Floats:
         """How near in the question each item is named to this one."""
-        near = (self._ties * self._named[index]).max(axis=1)
-        return (self._named * near).max(axis=1)
+        if index not in self._near:
+            near = (self._ties * self._named[index]).max(axis=1)
+            self._near[index] = (self._named * near).max(axis=1)
+        return self._near[index]
 
     def _reached(self, indices: list[int], upstream: bool = False) -> list[int]:
         encoding = self._encoding
-        rows = [encoding.items[index] for index in indices if self._kinds[index] == Kind.ROW]
-        found = (other for row in rows for other in encoding.outline.reached_from(row, upstream))
-        return [encoding.index[other] for other in found if other in encoding.index]
+        rows = [index for index in indices if self._kinds[index] is Kind.ROW]
+        for index in rows:
+            if (index, upstream) not in self._reach:
+                found = encoding.outline.reached_from(encoding.items[index], upstream)
+                self._reach[index, upstream] = [encoding.index[other] for other in found if other in encoding.index]
+        return [other for index in rows for other in self._reach[index, upstream]]
