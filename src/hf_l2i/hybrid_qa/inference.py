@@ -34,6 +34,8 @@ from .processing_l2i import L2IProcessor
 BATCH_SIZE = 16
 _TOKENS_A_QUESTION = 96
 _BEAM_WIDTH = 5
+# The outline's programs have more steps. A draft a hundredth as likely as the best hardly ever changes the answer.
+_OUTLINE_MARGIN = 4.5
 _BATCHERS: WeakKeyDictionary[L2IForHybridQA, Batcher] = WeakKeyDictionary()
 
 
@@ -135,19 +137,20 @@ def _search_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Seque
 
 def _outline_batch(model: L2IForHybridQA, processor: L2IProcessor, queries: Sequence[Query]) -> list[Parse]:
     processor.check_fits(model.config)
-    grammars = [OutlineGrammar(query.encoding, *_limits(query, model.config)) for query in queries]
+    # The changes come first in this grammar, so the network writes its own even where the user's replace them.
+    most = model.config.max_changes
+    grammars = [OutlineGrammar(query.encoding, most, _may_abstain(query, model.config)) for query in queries]
     inputs = batcher_of(model, processor)(grammars)
     memory = model.link(**{name: tensor.to(model.device) for name, tensor in inputs.items()})
-    found = search(model.decoder, memory, grammars, _BEAM_WIDTH)
+    found = search(model.decoder, memory, grammars, _BEAM_WIDTH, _OUTLINE_MARGIN)
     parses = (outline_parse(grammar, own, processor.lexicon) for grammar, own in zip(grammars, found, strict=True))
     return [replace(own, warnings=(*query.mends, *own.warnings)) for query, own in zip(queries, parses, strict=True)]
 
 
 def _grammar(query: Query, config: L2IConfig) -> Grammar:
-    most, abstains = _limits(query, config)
-    return Grammar(query.encoding, most, config.nested_changes, abstains)
+    most = config.max_changes if query.changes is None else 0
+    return Grammar(query.encoding, most, config.nested_changes, _may_abstain(query, config))
 
 
-def _limits(query: Query, config: L2IConfig) -> tuple[int, bool]:
-    """The most changes, and whether the network may abstain."""
-    return config.max_changes if query.changes is None else 0, config.abstains and not query.force_answer
+def _may_abstain(query: Query, config: L2IConfig) -> bool:
+    return config.abstains and not query.force_answer

@@ -49,6 +49,9 @@ def offers(prediction: Prediction) -> list[str]:
     """What follows a decline: the words that were not understood, and the likeliest programs to choose from."""
     if not prediction.chosen or not (left := prediction.chosen.leftovers):
         return []
+    # The question was understood, and any program would read a neighbour of the empty cell.
+    if prediction.outcome and asked_for_gap(prediction.question, prediction.outcome):
+        return []
     words = [f'"{text}"' for text in (*left.unknown, *left.labels, *left.numbers, *left.periods)]
     document = prediction.question.document
     texts = (program_text(own, extended(document, own.changes)) for own in prediction.readings[:_MOST_OFFERED])
@@ -62,7 +65,7 @@ def cautions(prediction: Prediction, score: float) -> list[str]:
     found = list(chosen.warnings)
     if question.changes is None:
         found += _premise_warnings(question, parse.assumption, chosen.program, outcome)
-    if chosen.leftovers and chosen.leftovers.numbers:
+    if question.changes is None and chosen.leftovers and chosen.leftovers.numbers:
         numbers = [f'"{text}"' for text in chosen.leftovers.numbers]
         found.append(f"The question's {listed(numbers)} was not used; check the program.")
     found += [

@@ -1,4 +1,4 @@
-"""Lets a question use the terms of a user's glossary, which the model has never seen.
+"""Lets a question use the terms of a user's glossary with a model of the cells grammar, which cannot point at them.
 
 The model is given a row's label in place of each. For a measure that row only stands in, and the measure then takes its
 place in the model's program.

@@ -55,13 +55,13 @@ class Resolver:
     def in_statements(self, reference: str) -> Node | None:
         """In a report, the primary statements' figure comes before a row of the same name in a note."""
         parts = [part for part in self.document.parts if part.number in self._statements]
-        return self._in_tables(reference, parts) if parts else None
+        return self.in_tables(reference, parts) if parts else None
 
     def anywhere(self, reference: str) -> Node | None:
         for colon in re.finditer(":", reference):
             if parts := tables_named(reference[: colon.start()], self.document):
-                return self._in_tables(reference[colon.end() :], parts)
-        node = self._in_tables(reference, self.document.parts)
+                return self.in_tables(reference[colon.end() :], parts)
+        node = self.in_tables(reference, self.document.parts)
         tables = (self.document.part_of(cell) for cell in (facts_in(node) if node and self._statements else ()))
         if note := next((part for part in tables if part.number not in self._statements), None):
             name = names_of(note, self.document)[0]
@@ -72,7 +72,7 @@ class Resolver:
     def _statements(self) -> dict[int, str]:
         return dict(self.document.statements) if isinstance(self.document, Report) else {}
 
-    def _in_tables(self, reference: str, parts: Sequence[Document]) -> Node | None:
+    def in_tables(self, reference: str, parts: Sequence[Document]) -> Node | None:
         readings = [(name, Place(parts, other.strip())) for name, other in splits(reference)]
         readings += [(name, Place(parts, other.strip(), lines_are_columns=True)) for other, name in splits(reference)]
         errors = []

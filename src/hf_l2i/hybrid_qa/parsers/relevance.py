@@ -46,3 +46,7 @@ def relevance(
 
 def long_table_warning(seen: int, rows: int) -> str:
     return f"The table is long: the model read the {seen} of its {rows} rows that best match the question."
+
+
+def long_text_warning(seen: int, sentences: int) -> str:
+    return f"The text is long: the model read the {seen} of its {sentences} sentences that best match."

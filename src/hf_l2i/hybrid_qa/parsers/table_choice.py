@@ -31,7 +31,7 @@ _MINOR, _MINOR_WEIGHT = terms("net provided used activities expense provision at
 # A further table must explain this much more of the question, as a share of its rarest word that is explained.
 _LEAST_GAIN = 0.45
 # Words that say what to do with a figure. A label that has them too is no likelier to be meant.
-_OPERATIONS = terms(
+OPERATIONS = terms(
     "average percent change growth grew grow ratio difference increase decrease rose rise fell fall higher lower more "
     "less than over million billion thousand year quarter month ended fiscal versus compared divided"
 )
@@ -113,12 +113,12 @@ class _Index:
             for part, row in self._rows.get(term, ()):
                 name = _name_terms(row)
                 fit = self._weight(name & asked) / (self._weight(name) or 1)
-                if term in _OPERATIONS and (fit < 1 or name <= _OPERATIONS):
+                if term in OPERATIONS and (fit < 1 or name <= OPERATIONS):
                     continue
                 value = self._weights[term] * (0.2 + 0.8 * fit**2) * (1 if term in name else 0.9)
                 explained[part][term] = max(explained[part].get(term, 0), value)
         for part, own in explained.items():
-            for term in (self._headings[part] & asked) - _OPERATIONS if own else ():
+            for term in (self._headings[part] & asked) - OPERATIONS if own else ():
                 own[term] = max(own.get(term, 0), _IN_HEADINGS * self._weights.get(term, 2))
         return explained
 
@@ -135,7 +135,7 @@ class _Index:
 
     def paragraphs(self, question: str, parts: Sequence[Document]) -> list[int]:
         """Prose restates the tables and would only distract, unless it has the words that they lack."""
-        asked = self.asked(question) - _OPERATIONS
+        asked = self.asked(question) - OPERATIONS
         known = {term for term in asked for part, _ in self._rows.get(term, ()) if part in parts}
         lacking = asked - known - frozenset().union(*(self._headings[part] for part in parts))
         if not lacking:

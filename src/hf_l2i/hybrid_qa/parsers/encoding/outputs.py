@@ -9,7 +9,7 @@ from ...document.facts import Fact
 from ...language.expressions import Node, Span, map_leaves
 from ...language.programs import ProgramError
 from ..parses import Candidate, Parse
-from ..relevance import long_table_warning
+from ..relevance import long_table_warning, long_text_warning
 from ..sketches import ScoredSketch
 from ..translating import translate
 from .tokens import Encoding
@@ -49,5 +49,5 @@ def _left_unread(encoding: Encoding) -> tuple[str, ...]:
         warnings.append(long_table_warning(seen, rows))
     if view.text_is_long:
         seen, sentences = len(view.sentences), len(document.sentences)
-        warnings.append(f"The text is long: the model read the {seen} of its {sentences} sentences that best match.")
+        warnings.append(long_text_warning(seen, sentences))
     return tuple(warnings)

@@ -13,9 +13,10 @@ from ...document.words import content_words, phrase_of, stems
 from ..decoding.columns import Floats
 from .encoding import FOLLOW_UP, OutlineEncoding, is_measure
 from .feature_names import CONTEXT_LINK, LABEL_LINK, LINKS, MATCH_FEATURES, MATCHED_KINDS, OWN_LINK, TOKEN_FEATURES
+from .glossary_lines import statement_rows, term_of
 from .items import Item, Kind
 from .made_periods import is_next, parts_of
-from .own_features import own_features, term_of
+from .own_features import own_features
 
 # What a word counts for when it is only a synonym of the label's, or fits its period only loosely.
 _LOOSE = 0.6
@@ -112,11 +113,13 @@ class Features:
     def _match_terms(self) -> None:
         encoding = self._encoding
         rows = [(i, encoding.items[i]) for i in encoding.by_kind[Kind.ROW]] if encoding.terms else []
-        terms = [(i, term_of(encoding.labels[i], row, encoding)) for i, row in rows]
+        terms = [(i, term_of(encoding.labels[i], row, encoding.glossary)) for i, row in rows]
         for term, start, end in encoding.terms:
             positions = encoding.positions(start, end)
             self._set(positions, "names_measure" if is_measure(term) and not term.statement else "names_line")
             named = [index for index, own in terms if own and own.names[0] == term.names[0]]
+            stated = [encoding.index[row] for row in statement_rows(term, encoding.document) if row in encoding.index]
+            named = stated or named
             for index in named:
                 self.links[index, LABEL_LINK, positions] = 1
                 self.matches[index, MATCH_FEATURES["is_named_by_glossary"]] = 1

@@ -6,14 +6,17 @@ from ...calculator.binding import bind
 from ...language.expressions import Call, Number, Op, Span
 from ...language.programs import Program, ProgramError
 from ..parses import Candidate, Parse
-from ..relevance import long_table_warning
+from ..relevance import long_table_warning, long_text_warning
 from .accounting import leftovers
 from .building import own_unit
+from .encoding import OutlineEncoding
 from .grammar import OutlineGrammar, Spelled
 from .items import Kind
 
 # A program this unlikely is never the answer, so it is not worth accounting for.
 _NEGLIGIBLE = 1e-3
+# In sentences.
+_LONG_TEXT = 100
 
 
 def is_vacuous(program: Program) -> bool:
@@ -44,7 +47,22 @@ def outline_parse(grammar: OutlineGrammar, results: Sequence[tuple[Spelled | Spa
         names_period |= any(change.op == Op.PROJECT for change in program.changes)
         left = leftovers(encoding, grammar.features, result.pointed, lexicon)
         candidates.append(Candidate(program, probability, tuple(warnings), leftovers=left, names_period=names_period))
-    seen, rows = len(encoding.by_kind[Kind.ROW]), len(encoding.outline.rows)
-    is_cut = seen < rows and len(encoding.document.parts) == 1
-    cut = (long_table_warning(seen, rows),) if is_cut else ()
-    return Parse(tuple(candidates), absent=tuple(absent), warnings=cut, unbound=tuple(unbound))
+    return Parse(tuple(candidates), absent=tuple(absent), warnings=_unread(encoding), unbound=tuple(unbound))
+
+
+def _unread(encoding: OutlineEncoding) -> tuple[str, ...]:
+    """Of a file with several tables only a part is ever read, so that needs no warning."""
+    if len(encoding.document.parts) > 1:
+        return ()
+    outline, sentences = encoding.outline, len(encoding.document.parts[0].sentences)
+    rows, columns = (len(encoding.by_kind[kind]) for kind in (Kind.ROW, Kind.COLUMN))
+    warnings = []
+    if rows < len(outline.rows):
+        warnings.append(long_table_warning(rows, len(outline.rows)))
+    elif columns < len(outline.columns):
+        warnings.append(
+            f"The table is wide: the model read the {columns} of its {len(outline.columns)} columns that best match."
+        )
+    if sentences > max(_LONG_TEXT, len(encoding.sentences)):
+        warnings.append(long_text_warning(len(encoding.sentences), sentences))
+    return tuple(warnings)

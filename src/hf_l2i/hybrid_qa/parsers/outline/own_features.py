@@ -1,20 +1,18 @@
 """The features of an item that no question changes. A document's are worked out once."""
 
 import math
-from functools import cache
 
 import numpy as np
 
 from ...document.facts import Fact
 from ...document.quantities import is_year
 from ...document.reports import AnyDocument, Report, per_document
-from ...document.synonyms import without_asides
-from ...language.glossary import Term, built_in_glossary
 from ...relations.flow import flow_of
 from ...relations.peers import is_derived, is_total
 from ..decoding.columns import Floats
 from .encoding import OutlineEncoding
 from .feature_names import OWN_FEATURES
+from .glossary_lines import term_of
 from .items import Item, Kind, Outline
 
 _PLACES = {name: index for index, name in enumerate(OWN_FEATURES.names)}
@@ -33,19 +31,6 @@ def own_features(encoding: OutlineEncoding) -> Floats:
         if item.kind < Kind.TEXT_NUMBER:
             known[item] = features[index].copy()
     return features
-
-
-def term_of(label: str, row: Item, encoding: OutlineEncoding) -> Term | None:
-    """The glossary's line or measure that a row is, by its label or its tag."""
-    tag = row.facts[0].tag if row.facts and label == row.label else None
-    concept = tag.concept.partition(":")[2] if tag and not tag.dimensions else ""
-    found = encoding.glossary.get(label) or encoding.glossary.get(without_asides(label))
-    return found or _other_names().get(concept) or _other_names().get(label.lower())
-
-
-@cache
-def _other_names() -> dict[str, Term]:
-    return {name: term for term in built_in_glossary().terms.values() for name in (*term.labels, *term.concepts)}
 
 
 @per_document
@@ -70,7 +55,9 @@ def _described(item: Item, encoding: OutlineEncoding) -> dict[str, float]:
     if item.kind == Kind.NUMBER:
         features |= {"is_spelled_out": facts[0].text.isalpha(), "is_year": is_year(facts[0].text)}
     elif item.kind == Kind.ROW:
-        features |= _of_row(item, encoding.outline) | {"is_glossary_line": bool(term_of(item.label, item, encoding))}
+        features |= _of_row(item, encoding.outline) | {
+            "is_glossary_line": bool(term_of(item.label, item, encoding.glossary))
+        }
     elif item.kind == Kind.COLUMN:
         features |= _of_column(item, encoding.outline)
     return features

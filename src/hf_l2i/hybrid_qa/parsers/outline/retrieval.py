@@ -1,15 +1,18 @@
 """Chooses the rows and the sentences that the network is shown. The calculator always sees everything."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
+from ...document.documents import Document
 from ...document.prose import Sentence
-from ...document.reports import AnyDocument, Report
+from ...document.reports import AnyDocument, Report, per_document
 from ...document.synonyms import label_terms, terms
 from ...document.words import stems
+from ...language.glossary import built_in_glossary
 from ..relevance import relevance
-from ..table_choice import choose_paragraphs, choose_tables, question_terms
+from ..table_choice import OPERATIONS, choose_paragraphs, choose_tables, question_terms
+from .glossary_lines import term_of
 from .items import MAIN_STATEMENTS, Item, outline_of
 
 MOST_ROWS = 100
@@ -44,9 +47,33 @@ def choose_rows(document: AnyDocument, question: str) -> list[Item]:
     always = [row for row in rows if row.table and row.table.number in main]
     # A workbook's "statements" may be whole sheets.
     kept = set(always) if len(always) <= 2 * MOST_ROWS else set()
+    if kept and isinstance(document, Report):
+        rows = _without_needless_notes(document, rows, kept, asked)
     ranked = sorted((row for row in rows if row not in kept), key=lambda row: -score(row))
     kept.update(ranked[: max(_OTHER_ROWS, MOST_ROWS - len(kept))])
     return [row for row in rows if row in kept]
+
+
+def _without_needless_notes(report: Report, rows: list[Item], main: set[Item], asked: frozenset[str]) -> list[Item]:
+    """Notes repeat the statements' labels for a segment or a purchase. One is shown only if it has a further word."""
+    names, words = _words_of(report)
+    named = frozenset().union(*(name for row in main for name in names[row] if name <= asked))
+    if not named:
+        return rows
+    further = asked - named - OPERATIONS
+    return [row for row in rows if row in main or words[row.table] & further]
+
+
+@per_document
+def _words_of(report: Report) -> tuple[dict[Item, list[frozenset[str]]], dict[Document | None, set[str]]]:
+    """The words of each name that a row goes by, and all the words of each table."""
+    names: dict[Item, list[frozenset[str]]] = {}
+    words: dict[Document | None, set[str]] = defaultdict(set)
+    for row in outline_of(report).rows:
+        term = term_of(row.label, row, built_in_glossary())
+        names[row] = [label_terms(name) for name in (row.label, *(term.names if term else ()))]
+        words[row.table].update(*names[row], terms(row.context), *(terms(fact.column_label) for fact in row.facts))
+    return names, words
 
 
 def choose_sentences(
