@@ -3,6 +3,7 @@
 import pytest
 
 import hf_l2i
+from hf_l2i.hybrid_qa.document.sources import read_source
 
 
 def calculate(table, program):
@@ -66,3 +67,20 @@ def test_a_section_wins_over_a_word_of_its_tables_title(tmp_path):
 )
 def test_a_label_is_not_judged_by_one_word(table, program, answer):
     assert calculate(table, program)["answer"] == answer
+
+
+def test_an_accounting_packages_profit_and_loss_flows_to_net_income():
+    table = (
+        "|2025|2024;4000 Sales|9,880|8,925;6110 Wages|8,090|7,250;Net Operating Income|1,790|1,675;Other Expenses||;"
+        "7000 Interest Paid|93|115;Total Other Expenses|93|115;Net Other Income|-93|-115;Net Income|1,697|1,560"
+    )
+    assert calculate(table, "[Net Income, 2025] if [Wages, 2025] += 100; [Interest Paid, 2025] -= 3")["answer"] == 1600
+
+
+def test_a_quarter_in_a_note_does_not_date_the_column_of_a_year():
+    table = "We had 142 employees at the end of Q4|||;|Q3 FY25|Q4 FY25|FY25;Sales|241|263|940"
+    assert [str(cell.dates) for cell in read_source([row.split("|") for row in table.split(";")]).document.cells] == [
+        "Q3 FY2025",
+        "Q4 FY2025",
+        "FY2025",
+    ]

@@ -61,7 +61,7 @@ def test_each_cell_of_a_sweep_is_what_calculate_gives():
         alone = hf_l2i.calculate(table, f"[Gross profit, 2024] if {case['read_as']}")
         assert (case["answers"]["profit"], set(case["warnings"])) == (alone["answer"], set(alone["warnings"]))
     assert len(found["cases"]) == 12
-    assert "500 was read as one too" in str(found)
+    assert "500 was read as -500" in str(found)
 
 
 def test_a_warning_with_figures_says_which_case_of_a_sweep_they_are_for():

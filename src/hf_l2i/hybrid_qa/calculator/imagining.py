@@ -104,5 +104,5 @@ def _amount(world: World, premise: Node, target: Fact, is_step: bool) -> Node:
     stays_positive = isinstance(premise, Number) and premise.has_plus and not is_step
     if not target.negated or stays_positive or (value := evaluate(working)) <= 0:
         return working
-    world.warn(f'"{target.row_label}" is shown as a negative cost, so {plain(value)} was read as one too.')
+    world.warn(f'"{target.row_label}" is shown as a negative cost, so {plain(value)} was read as -{plain(value)}.')
     return call(Op.NEGATE, working)

@@ -15,6 +15,8 @@ from ..language.programs import ProgramError
 
 _FOOTNOTE = re.compile(r"\(\w{1,2}\)|\[\w{1,2}]|[*†‡]")
 _TOTAL, _NET = re.compile(r"^total\s+(?:of\s+)?", re.IGNORECASE), re.compile(r",\s*net\s*$", re.IGNORECASE)
+# As in "6110 Wages" and "Total 6100 · Payroll". A year is no code.
+_ACCOUNT_CODE = re.compile(r"^(total )?(?!(?:19|20)\d\d\b)\d{4,}[\d.-]* (?:[-–·] )?(?=[^\W\d])", re.IGNORECASE)
 _BULLET = re.compile(r"^[-–—−•·▪]+\s*")
 # What a line of equity says of its shares, as in "Common stock, $1 par value; 900 shares issued".
 _SHARE_TERMS = re.compile(
@@ -47,9 +49,10 @@ def column_label(path: tuple[Cell, ...]) -> str:
 
 
 def other_names(row: Row) -> set[str]:
-    """It with its section, without its bullet, asides and footnotes, and without "Total"."""
+    """It with its section, without its bullet, account code, asides and footnotes, and without "Total"."""
     forms = {row.label, _FOOTNOTE.sub("", row.label), without_asides(_FOOTNOTE.sub("", row.label))}
     forms |= {_SHARE_TERMS.sub("", _BULLET.sub("", form)) for form in forms} - {""}
+    forms |= {_ACCOUNT_CODE.sub(r"\1", form) for form in forms}
     labels = {folded(form) for own in forms for form in (own, _TOTAL.sub("", own), _NET.sub("", own))}
     return {section + label for section in ("", *section_names(row)) for label in labels} - {folded(row.label)}
 

@@ -55,6 +55,9 @@ class TableDates:
         self._part_word = _part_word([*headers, *self._corners.values(), title])
         self._is_balance_sheet = named_statement(title) == "balance sheet"
         self._columns = {key: self._of_block(block) for key, block in blocks.items()}
+        # Beside columns that name their own quarters, a quarter in a note above the table dates none of them.
+        if "number" in self._caption and any("number" in own for block in self._columns.values() for own in block):
+            self._caption = {name: value for name, value in self._caption.items() if name in ("year", "fiscal_year")}
         self._has_dated_columns = any(_has_year(column) for block in self._columns.values() for column in block)
         self._movements = _between_balances(table.rows, self._style)
         self._known: dict[tuple[object, ...], list[tuple[Period | None, int | None]]] = {}

@@ -35,6 +35,7 @@ _SUBTOTAL = re.compile(
     re.IGNORECASE,
 )
 _LESS = re.compile(r"^\W*(?:less(?! than)|minus|deduct)\b", re.IGNORECASE)
+_OTHER_ITEMS = re.compile(r"(?:net|total(?: for)?) other (?:income|expenses?)\b", re.IGNORECASE)
 _AVERAGE = re.compile(r"\b(?:average|avg)\b", re.IGNORECASE)
 _QUOTIENT = re.compile(r"\b(?:per|ratio|eps|rate|yield|cover(?:age)?|average|avg)\b|%|\(x\)", re.IGNORECASE)
 # "Balance per bank statement" is an amount like any other.
@@ -141,6 +142,9 @@ class Line:
         if self.is_deduction:
             return bool(_LESS.search(other.label) and not _LESS.search(self.label))
         return other.is_deduction or (other.is_total and other.is_spending)
+
+    def nets_alone(self, other: "Line") -> bool:
+        return other.is_total and all(_OTHER_ITEMS.match(own.label) for own in (self, other)) and not self.is_total
 
     def is_quarter_after(self, other: "Line") -> bool:
         return bool(re.search(r"\bQ[1-4]\b", self.label) and re.search(rf"\b{MONTH}\b", other.label, re.IGNORECASE))

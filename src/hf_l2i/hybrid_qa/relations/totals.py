@@ -116,6 +116,11 @@ def _guesses(line: Line, window: list[Line], place: int, heading: bool) -> Itera
     for count in range(1, len(values) + 1):
         if (count > 1 or alone) and near(sums[count], count) and not _adds_back_costs(line, window[-count:]):
             yield (1,) * count, needed
+    # Accounting packages print "Net other income" even where it nets a single total.
+    if not heading and window and line.nets_alone(window[-1]):
+        sign = -1 if window[-1].is_spending else 1
+        if near(sign * values[0], 1):
+            yield (sign,), _ANNOUNCED
     # a - b = c could as well be a = b + c, so a difference needs labels that say which way it runs.
     deducts = bool(window) and line.is_net_of(window[-1])
     if heading and line.is_profit:
