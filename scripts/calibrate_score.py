@@ -22,8 +22,9 @@ from hf_l2i.submissions.prediction import predict_with_odds
 sys.path.append(str(Path(__file__).parent.parent / "benchmarks"))
 from everyday.cases import is_right, read_cases
 
-# Holds a rare doubt's weight near zero.
+# Holds a rare doubt's weight near its prior, which is zero but for two that are too rare here to be fitted.
 DECAY = 0.002
+PRIORS = {"unused_name": -2.0, "passed_over_row": -2.0}
 
 
 def everyday(qa, data_dir):
@@ -51,12 +52,13 @@ def fit(sources):
     right = torch.tensor([float(own) for _, own in pairs])
     shares = torch.tensor([1 / len(source) for source in sources for _ in source])
     weights = torch.zeros(inputs.shape[1], requires_grad=True)
+    priors = torch.tensor([PRIORS.get(name, 0.0) for name in DOUBTS])
     optimizer = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
 
     def loss():
         optimizer.zero_grad()
         error = functional.binary_cross_entropy_with_logits(inputs @ weights, right, shares, reduction="sum")
-        (error := error + DECAY * weights[2:].square().sum()).backward()
+        (error := error + DECAY * (weights[2:] - priors).square().sum()).backward()
         return error
 
     optimizer.step(loss)

@@ -212,6 +212,21 @@ def test_what_a_program_leaves_out_is_found(outline_processor, config):
 
 
 @pytest.mark.parametrize(
+    ("question", "program", "names", "passed_over"),
+    [
+        ("What were EMEA sales?", "[Sales, 2024]", ("EMEA",), ()),
+        ("What was net income?", "[Net operating income, 2024]", (), ("Net income",)),
+        ("What was net operating income?", "[Net operating income, 2024]", (), ()),
+    ],
+)
+def test_a_dropped_name_or_a_like_row_is_found(question, program, names, passed_over, outline_processor, config):
+    rows = [["", "2024"], ["Sales", "90"], ["EMEA", "31"], ["Net operating income", "17"], ["Net income", "12"]]
+    _, targets = checked(example(question, program, Document(rows)), outline_processor, config)
+    left = leftovers(targets.encoding, targets.grammar.features, targets.drafts[-1].pointed, "what was net income")
+    assert (left.names, left.passed_over) == (names, passed_over)
+
+
+@pytest.mark.parametrize(
     ("typed", "read"),
     [
         ("If kayaks incresed", "If kayaks increased"),

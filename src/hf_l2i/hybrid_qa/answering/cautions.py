@@ -11,6 +11,7 @@ from ..document.quantities import is_year, unreadable_number
 from ..document.words import stems
 from ..language.expressions import Number
 from ..language.programs import Program
+from ..parsers.parses import Leftovers
 from .gaps import asked_for_gap
 from .period_checks import period_warnings, wrong_period
 from .ranking import Prediction, Question
@@ -65,9 +66,8 @@ def cautions(prediction: Prediction, score: float) -> list[str]:
     found = list(chosen.warnings)
     if question.changes is None:
         found += _premise_warnings(question, parse.assumption, chosen.program, outcome)
-    if question.changes is None and chosen.leftovers and chosen.leftovers.numbers:
-        numbers = [f'"{text}"' for text in chosen.leftovers.numbers]
-        found.append(f"The question's {listed(numbers)} was not used; check the program.")
+    if question.changes is None and chosen.leftovers:
+        found += _leftover_warnings(chosen.leftovers)
     found += [
         *_not_named(question, outcome),
         *period_warnings(question, outcome, _used(chosen.program)),
@@ -78,6 +78,13 @@ def cautions(prediction: Prediction, score: float) -> list[str]:
     if score < _UNSURE:
         found.append(f"The model is unsure of this answer (score {score:.2f}); check the working.")
     return found
+
+
+def _leftover_warnings(left: Leftovers) -> list[str]:
+    warnings = [f'The question names the row "{label}", but the model used another.' for label in left.passed_over]
+    if unused := [f'"{text}"' for text in (*left.numbers, *left.names)]:
+        warnings.append(f"The question's {listed(unused)} was not used; check the program.")
+    return warnings
 
 
 def _used(program: Program) -> set[Fact]:

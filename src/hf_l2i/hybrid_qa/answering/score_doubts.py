@@ -8,6 +8,8 @@ DOUBTS = (
     "unused_number",
     "unused_period",
     "unused_label",
+    "unused_name",
+    "passed_over_row",
     "unknown_word",
     "unnamed_row",
     "idle_change",
@@ -34,6 +36,8 @@ def doubts_of(chosen: Candidate, outcome: Outcome, second_share: float) -> dict[
             "unused_number": float(bool(left.numbers)),
             "unused_period": float(bool(left.periods)),
             "unused_label": min(len(left.labels), 2) / 2,
+            "unused_name": float(bool(left.names)),
+            "passed_over_row": float(bool(left.passed_over)),
             "unknown_word": min(len(left.unknown), 2) / 2,
             "unnamed_row": min(left.unnamed_rows, 2) / 2,
         }

@@ -13,6 +13,8 @@ class Leftovers:
     Attributes:
         labels: Words that name some other row or column.
         unknown: Words that neither the document nor the model's training has.
+        names: Those of `labels` that are rare or in capitals, such as a segment's or a customer's name.
+        passed_over: Labels that the question has word for word, where the program takes a row with a like label.
         unnamed_rows: How many of the program's rows share no word with the question.
     """
 
@@ -20,6 +22,8 @@ class Leftovers:
     periods: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    passed_over: tuple[str, ...] = ()
     unnamed_rows: int = 0
 
 
