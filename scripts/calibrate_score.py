@@ -24,7 +24,7 @@ from everyday.cases import is_right, read_cases
 
 # Holds a rare doubt's weight near its prior, which is zero but for two that are too rare here to be fitted.
 DECAY = 0.002
-PRIORS = {"unused_name": -2.0, "passed_over_row": -2.0}
+PRIORS = {"unused_name": -3.0, "passed_over_row": -3.0}
 
 
 def everyday(qa, data_dir):
