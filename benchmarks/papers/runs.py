@@ -13,7 +13,7 @@ _SMALL = [
     "freeze_embeddings=true",
     "encoder_learning_rate=1e-4",
     "head_learning_rate=5e-4",
-    "checkpoint_steps=2500",
+    "checkpoint_steps=1000",
 ]
 _QUESTIONS = [
     *_SMALL,
