@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...calculator.binding import bind
 from ...language.expressions import Call, Number, Op, Span
 from ...language.programs import Program, ProgramError
-from ..parses import Candidate, Parse
+from ..parses import Candidate, Leftovers, Parse
 from ..relevance import long_table_warning, long_text_warning
 from .accounting import leftovers
 from .building import own_unit
@@ -46,6 +46,9 @@ def outline_parse(grammar: OutlineGrammar, results: Sequence[tuple[Spelled | Spa
         names_period = any(encoding.items[index].kind == Kind.PERIOD for index in result.pointed)
         names_period |= any(change.op == Op.PROJECT for change in program.changes)
         left = leftovers(encoding, grammar.features, result.pointed, lexicon)
+        if isinstance(program.answer, Span) and program.answer.source.startswith("p"):
+            # A quotation points at no row, so the question's words for one are not left over.
+            left = Leftovers(unknown=left.unknown)
         candidates.append(Candidate(program, probability, tuple(warnings), leftovers=left, names_period=names_period))
     return Parse(tuple(candidates), absent=tuple(absent), warnings=_unread(encoding), unbound=tuple(unbound))
 
