@@ -15,7 +15,7 @@ parser.add_argument("validation")
 parser.add_argument("output")
 parser.add_argument("--model", help="a folder or Hub id to start from (default: the bundled model)")
 parser.add_argument("--epochs", type=int, default=3)
-parser.add_argument("--learning-rate", type=float, default=3e-5)
+parser.add_argument("--learning-rate", type=float, default=1e-4)
 parser.add_argument("--resume", action="store_true", help="go on from the last checkpoint in the output folder")
 options = parser.parse_args()
 

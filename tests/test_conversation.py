@@ -47,6 +47,11 @@ def test_assumptions_are_kept_listed_and_dropped(talk):
     assert "Kept 2:   [Marketing, 2024] -= 80" in out
 
 
+def test_a_question_may_be_followed_up(talk):
+    lines = "What were salaries in 2024?", "and in 2023?", "What was marketing in 2024?"
+    assert talk(*lines)[0] == ["11,300", "10,050", "2,480"]
+
+
 def test_a_mistake_is_reported_and_nothing_is_lost(talk):
     lines = "keep", "assume [Markting, 2024] = 1", "drop 7", "[Salaries, 2024] +", PROFIT
     answers, _, err = talk(*lines, flags=("--change", "Marketing", "2024", "2,400"))

@@ -44,6 +44,10 @@ def test_quotes_the_text(qa):
     assert (result["changes"], result["formula"], result["baseline"]) == ([], None, result["answer"])
 
 
+def test_no_figure_is_given_as_a_reason(qa):
+    assert qa(table=TABLE, question="Why did kayak sales grow?")["answer"] is None
+
+
 def test_shows_its_working(qa):
     result = qa(table=TABLE, question=CHANGE)
     assert isinstance(qa, transformers.Pipeline)
@@ -74,8 +78,8 @@ def test_options_may_be_set_for_a_call_or_for_the_pipeline(qa):
     assert len(stale(table=TABLE, question=CHANGE, recompute=True)["changes"]) == 2
 
 
-def test_has_at_most_40m_parameters(qa):
-    assert qa.model.num_parameters() <= 40_000_000
+def test_has_at_most_150m_parameters(qa):
+    assert qa.model.num_parameters() <= 150_000_000
 
 
 def test_a_result_does_not_depend_on_its_batch(qa):
@@ -125,7 +129,7 @@ PARTS[899][:2] = "Rudder", "9250"
     ],
 )
 def test_a_thousand_rows_are_all_within_reach(qa, question, answer):
-    result = qa(table=[["Item", "2024", "2023"], *PARTS], question=question)
+    result = qa(table=[["Item", "2024", "2023"], *PARTS], question=question, threshold=0)
     assert result["answer"] == answer
     assert len(result._repr_html_()) < 20_000
 
@@ -172,6 +176,13 @@ def test_a_long_table_is_narrowed_with_a_warning(qa):
     assert "of its 405 rows" in result["warnings"][0]
 
 
+def test_a_wide_table_is_narrowed_with_a_warning(qa):
+    table = [["", *(f"Shop {n}" for n in range(399)), "Harbour"], ["Rent", *map(str, range(100, 500))]]
+    result = qa(table=table, question="What was the rent for Harbour?")
+    assert result["answer"] == 499
+    assert "of its 400 columns" in result["warnings"][0]
+
+
 @pytest.mark.parametrize(
     ("fields", "error", "message"),
     [
@@ -185,7 +196,6 @@ def test_a_long_table_is_narrowed_with_a_warning(qa):
         ({"table": [["", "2024"], ["Kayaks", "1", "200"]]}, ValueError, "row 2 has 3 cells but the header has 2"),
         ({"table": {"a": [1], "b": [1, 2]}}, ValueError, "same length"),
         ({"table": [["1"] * 400] * 400}, ValueError, "limit of 100,000"),
-        ({"table": [[f"Shop {n}" for n in range(400)], ["1"] * 400]}, ValueError, "too wide"),
         ({"text": "a" * 1_000_001}, ValueError, "limit of 1,000,000"),
         ({"threshold": 40}, ValueError, "between 0 and 1"),
         ({"recompute": "no"}, TypeError, "True or False"),

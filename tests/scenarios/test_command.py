@@ -13,7 +13,7 @@ INCOME = ROOT / "examples/income_statement.csv"
 SHOW = ("--show", "[Operating income, 2024]")
 CASE = ("--case", "Lean", "[SG&A, 2024] -= 20")
 
-PAGES = "".join((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/scenarios.md"))
+PAGES = "".join((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/scenarios.md", "docs/tutorial.md"))
 SESSIONS = re.findall(r"```console\n\$ (.*?[^\\])\n(.*?)```", PAGES, re.DOTALL)
 
 

@@ -17,6 +17,7 @@ from .rendering import render_result
 
 HELP = """\
 Type a question, or a program such as [Total, 2024] if [Rent, 2024] += 5%.
+Follow a question up with a line such as "and in 2023?".
   keep            keep the last answer's assumption for the lines that follow
   assume CHANGES  keep these changes, as in: assume [Rent, 2024] += 5%
   list            show the kept assumptions

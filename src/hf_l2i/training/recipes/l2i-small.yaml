@@ -1,4 +1,4 @@
-description: The bundled question answerer. MiniLM-L6 on TAT-QA train and generated questions, sized for two CPU cores.
+description: The cells grammar on MiniLM-L6, with TAT-QA train and generated questions. Sized for two CPU cores.
 pipeline: hypothetical-qa
 encoder: cross-encoder/ms-marco-MiniLM-L6-v2
 encoder_options:

@@ -5,6 +5,7 @@
 is `growth([Total, 2024], [Total, 2023]) if [Rent, 2024] += 5%`.
 """
 
+import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from ...language.expressions import Op, Span
 from ...language.programs import Change, Program, Unit
 from ..decoding.columns import Floats, Sizes
 from .building import build, leaf, magnitudes, own_unit
-from .encoding import OutlineEncoding
+from .encoding import FOLLOW_UP, OutlineEncoding
 from .feature_names import CLUES, MATCH_KINDS, STEP_FEATURES
 from .features import Features
 from .items import Item, Kind
@@ -22,6 +23,8 @@ from .symbols import DERIVING_OPERATORS, FILLERS, MEASURES, SIGNATURES, SYMBOL_I
 OUTLINE_SIZES = Sizes(len(SYMBOLS), len(DERIVING_OPERATORS), len(Slot), CLUES, MATCH_KINDS, STEP_FEATURES)
 # Past this many actions a draft may only finish what it has begun, so that every search ends.
 MOST_ACTIONS = 64
+# Only the text can give a reason; no figure answers "Why did sales grow?".
+_ASKS_WHY = re.compile(r"\W*why\b", re.IGNORECASE)
 _EXPRESSIONS = (Slot.ANSWER, Slot.EXPRESSION, Slot.CONDITION, Slot.TARGET, Slot.NUMBER, Slot.LISTED)
 _STAND_ALONE = (Kind.VALUE, Kind.TEXT_NUMBER, Kind.NUMBER)
 _SYMBOL_ACTIONS = {slot: [SYMBOL_INDEX[symbol] for symbol in symbols] for slot, (symbols, _) in FILLERS.items()}
@@ -142,6 +145,8 @@ class OutlineGrammar:
             closed |= set() if encoding.sentences else {SYMBOL_INDEX[Act.QUOTE]}
             actions = [action for action in _SYMBOL_ACTIONS[slot] if action not in closed]
             actions += [len(SYMBOLS) + index for kind in FILLERS[slot][1] for index in encoding.by_kind[kind]]
+            if slot == Slot.ANSWER and _ASKS_WHY.match(encoding.question.rpartition(FOLLOW_UP)[2]):
+                actions = [action for action in actions if action == SYMBOL_INDEX[Act.QUOTE]]
             if slot in (Slot.WORD, Slot.TEXT):
                 length = encoding.question_length
                 positions = range(1, length - 1) if slot == Slot.WORD else range(length, len(encoding.tokens))
