@@ -36,11 +36,13 @@ def leftovers(encoding: OutlineEncoding, features: Features, pointed: Sequence[i
     def texts(indices: Sequence[int]) -> tuple[str, ...]:
         return tuple(question[items[i].start : items[i].end] for i in indices if is_left(items[i].start, items[i].end))
 
+    def narrows(positions: list[int]) -> bool:
+        return bool((links[_on_the_same_subject(encoding, chosen), LABEL_LINK][:, positions] >= _NAMING).any())
+
     in_document = [index for index, item in enumerate(items) if item.kind < Kind.TEXT_NUMBER]
     names_another = links[in_document, LABEL_LINK].max(axis=0, initial=0) >= _NAMING
     occurs = links[:, [LABEL_LINK, CONTEXT_LINK, OWN_LINK]].max(axis=(0, 1), initial=0) > 0
     in_text = encoding.text_stems
-    narrows = links[_on_the_same_subject(encoding, chosen), LABEL_LINK].max(axis=0, initial=0) >= _NAMING
     labels, names, unknown = [], [], []
     for word in encoding.words:
         text, positions = question[word.start : word.end], encoding.positions(word.start, word.end)
@@ -48,7 +50,7 @@ def leftovers(encoding: OutlineEncoding, features: Features, pointed: Sequence[i
         if text.isalpha() and not in_period and is_left(word.start, word.end):
             if names_another[positions].any():
                 labels.append(text)
-                if narrows[positions].any() and _is_name(text, question, lexicon):
+                if _is_name(text, question, lexicon) and narrows(positions):
                     names.append(text)
             elif lexicon and not (occurs[positions].any() or word.stem in in_text or text.lower() in ranks_of(lexicon)):
                 unknown.append(text)
