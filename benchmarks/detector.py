@@ -2,7 +2,7 @@
 
 It scores other_domains.txt, the validation companies' sentences if DATA_DIR/filings has the filings, and SemEval's
 validation split. The last is scored again with the CNN's embedding held at its mean, which shows how far the trained
-model leans on the CNN.
+model leans on the CNN. Any gate is then taken away, to show what it costs.
 """
 
 import argparse
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import torch
 
-from hf_l2i.counterfactual.finding import find
+from hf_l2i.counterfactual.finding import cleared, find
 from hf_l2i.data import load_splits
 from hf_l2i.loading import load_model
 from hf_l2i.metrics import score_detection, score_spans
@@ -35,6 +35,15 @@ def measure(model, tokenizer, detection, spans):
     }
 
 
+def without_gate(model, tokenizer, rows):
+    config, sentences = model.config, [row["sentence"] for row in rows]
+    guesses = [finding.passes(config.threshold) for finding in find(model, tokenizer, sentences, threshold=0)]
+    return {
+        "share cleared": len(cleared(config, sentences, config.threshold)) / len(rows),
+        "detection without it": score_detection(guesses, [row["label"] for row in rows]),
+    }
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
@@ -55,6 +64,9 @@ def main():
         mean = torch.cat(embeddings).mean(dim=0)
         with model.attention_cnn.register_forward_hook(lambda _, __, output: mean.expand_as(output)):
             report["validation, CNN held at its mean"] = measure(model, tokenizer, *validation)
+    if model.config.gate:
+        sets = {name: as_rows(sentences)[0] for name, sentences in examples.items()} | {"validation": validation[0]}
+        report["gate"] = {name: without_gate(model, tokenizer, rows) for name, rows in sets.items()}
     print(json.dumps(report, indent=2))
 
 

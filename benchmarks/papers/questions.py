@@ -2,6 +2,7 @@
 
 from statistics import fmean
 
+import contrast
 from intervals import difference, figure
 
 from hf_l2i.data import load_splits
@@ -41,6 +42,7 @@ def tables(data_dir, runs_dir):
         ["System", "Questions with one change", "Operator", "Target"],
         *([name, *_accuracies(found[name], gold)] for name in ("l2i-paper", "no-matching")),
     ]
+    yield contrast.table(hypothetical, runs_dir, (_STAGE, "tagop", "tagop-clo"))
 
 
 def _answered(folder, records):

@@ -5,6 +5,8 @@ are timed just before and just after what they are compared with.
 """
 
 import argparse
+import gzip
+import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -16,6 +18,7 @@ import startup
 import workloads
 
 from hf_l2i.data import load_splits
+from hf_l2i.training.counterfactual.filings import VALIDATION_COMPANIES
 
 QA, DETECTION = "hypothetical-qa", "counterfactual-detection"
 
@@ -59,6 +62,18 @@ def sentences(splits):
     yield from _costs("sentences", run, apart(workloads.tenths, workloads.sentences, texts), "2 GB")
 
 
+def filings(splits):
+    """The 10-Ks of the companies that the detector was not trained on."""
+    with tempfile.TemporaryDirectory() as folder:
+        pages = [Path(folder, path.stem) for path in splits["filings"]]
+        for page, path in zip(pages, splits["filings"], strict=True):
+            page.write_bytes(gzip.decompress(path.read_bytes()))
+        run, baseline = against(baselines.bert_base, workloads.filings, pages)
+    yield "Sentences a second on a filing, to BERT-base at 512 tokens", _faster(run, baseline), "at least 200 times"
+    yield f"Seconds for a 10-K, the mean of {len(pages)}", f"{run.count / run.rate / len(pages):.1f}", ""
+    yield "Share of that time in the encoder's graph", f"{run.encoder_share:.0%}", ""
+
+
 def agreement(splits):
     for measure in accuracy.questions, accuracy.sentences:
         (exact, slow), (fast, quick) = (apart(measure, splits, backend) for backend in ("torch", "onnx"))
@@ -98,7 +113,7 @@ def _costs(things, run, tenth, memory):
 
 
 def main():
-    parts = {part.__name__: part for part in (questions, sentences, agreement, start)}
+    parts = {part.__name__: part for part in (questions, sentences, filings, agreement, start)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--only", action="append", choices=parts)
@@ -106,6 +121,8 @@ def main():
     sets = {name: load_splits(name, arguments.data_dir) for name in ("tat_hqa", "tat_qa")}
     sets |= {name: load_splits("semeval2020_task5", arguments.data_dir, name) for name in ("detection", "spans")}
     splits = {name: list(own["validation"]) for name, own in sets.items()}
+    reports = sorted((arguments.data_dir / "filings").glob("*-10-k-*.html.gz"))
+    splits["filings"] = [path for path in reports if path.name.partition("-")[0] in VALIDATION_COMPANIES]
     apart(workloads.convert, [QA, DETECTION])
     print("| Measure | Figure | Target |\n|---|---|---|")
     for name in arguments.only or parts:

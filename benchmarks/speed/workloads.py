@@ -2,7 +2,7 @@
 
 import resource
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from statistics import fmean, median
@@ -11,6 +11,7 @@ from time import perf_counter
 from timing import seconds
 
 import hf_l2i
+from hf_l2i.cli.detector_input import read_page
 from hf_l2i.hybrid_qa.document.sources import read_source
 
 
@@ -28,7 +29,7 @@ def convert(tasks):
 
 
 def questions(reports):
-    return _timed(_answerer(), [request for requests in reports for request in requests])
+    return _timed(_answerer(), _answerer().model, [request for requests in reports for request in requests])
 
 
 def further_questions(reports):
@@ -38,7 +39,7 @@ def further_questions(reports):
         document = read_source(first["table"], first["text"])
         qa(table=document, question=first["question"])
         further += [{"table": document, "question": request["question"]} for request in others]
-    return _timed(qa, further)
+    return _timed(qa, qa.model, further)
 
 
 def latency(reports):
@@ -47,7 +48,18 @@ def latency(reports):
 
 
 def sentences(texts):
-    return _timed(_detector(), texts, lines=True)
+    return _timed(_detector(), _detector().model, texts, lines=True)
+
+
+def filings(pages):
+    """From the HTML files, as `hf-l2i detect` reads them."""
+    detector, counts = _detector(), []
+
+    def detect(paths):
+        counts.extend(sum(1 for _ in read_page(path).detect(detector)) for path in paths)
+
+    run = _timed(detect, detector.model, pages)
+    return replace(run, count=sum(counts), rate=run.rate * fmean(counts))
 
 
 def tenths(workload, inputs):
@@ -69,7 +81,7 @@ def _answerer():
     return qa
 
 
-def _timed(pipeline, inputs, **options):
+def _timed(call, model, inputs, **options):
     spent = []
 
     def counted(run, *arguments):
@@ -79,9 +91,9 @@ def _timed(pipeline, inputs, **options):
         return outputs
 
     # This also loads the detector's float graph, as loading is not what is timed.
-    for network in {pipeline.model, getattr(pipeline.model, "exact", pipeline.model)}:
+    for network in {model, getattr(model, "exact", model)}:
         network.graph.run = partial(counted, network.graph.run)
-    total = seconds(pipeline, inputs, **options)
+    total = seconds(call, inputs, **options)
     return Run(len(inputs), len(inputs) / total, sum(spent) / total, _peak_memory())
 
 
