@@ -209,3 +209,16 @@ def test_programs_need_neither_torch_nor_pandas(tmp_path):
         print({"torch", "pandas"} & set(sys.modules))
     """
     assert script(tmp_path, code).strip() == "set()"
+
+
+@pytest.mark.parametrize(("period", "profit", "warns"), [("Q4 2024", 68, True), ("FY 2024", 232, False)])
+def test_a_quarter_that_a_change_to_its_year_does_not_reach_has_a_warning(period, profit, warns):
+    table = [
+        ["", "Q1 2024", "Q2 2024", "Q3 2024", "Q4 2024", "FY 2024"],
+        ["Gross profit", "60", "66", "72", "78", "276"],
+        ["Rent", "7", "11", "12", "10", "40"],
+        ["Operating income", "53", "55", "60", "68", "236"],
+    ]
+    found = compare_scenarios(table, f"Profit: [Operating income, {period}]", cases={"Up": "[Rent, FY 2024] += 10%"})
+    assert column(found, "Profit") == [profit]
+    assert any("its parts were not" in warning for warning in found["cases"][0]["warnings"]) == warns

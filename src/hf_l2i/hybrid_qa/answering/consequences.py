@@ -64,7 +64,9 @@ def _in_table(outcome: Outcome, document: Document, recompute: bool, formulas: C
     if recompute and not formulas and (others := [fact for fact in unknown if fact not in read]):
         warnings.append(f"No formula is known for {_names(others)}, so it was not recomputed.")
     assumed = [change.fact for change in outcome.changes if change.cause == "assumed" and change.moves]
-    if parts := [fact for fact in flow.upstream(assumed) if fact in read and fact not in settled]:
+    # A quarter's profit rests on the quarter's rent, which a change to the year's rent leaves alone.
+    rests_on = read | flow.upstream(read - settled)
+    if parts := [fact for fact in flow.upstream(assumed) if fact in rests_on and fact not in settled]:
         warnings.append(f"A total was changed but its parts were not; the answer uses {_names(parts)} as reported.")
     return warnings
 
