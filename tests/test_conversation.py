@@ -52,6 +52,12 @@ def test_a_question_may_be_followed_up(talk):
     assert talk(*lines)[0] == ["11,300", "10,050", "2,480"]
 
 
+def test_a_follow_up_never_repeats_the_last_answer(talk):
+    answers, _, err = talk("What were salaries in 2024?", "and in 2024?", "and in 2023?")
+    assert answers == ["11,300", "10,050"]
+    assert "nothing new in that follow-up" in err
+
+
 def test_a_mistake_is_reported_and_nothing_is_lost(talk):
     lines = "keep", "assume [Markting, 2024] = 1", "drop 7", "[Salaries, 2024] +", PROFIT
     answers, _, err = talk(*lines, flags=("--change", "Marketing", "2024", "2,400"))

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from samples import DOCUMENT, KAYAKS_23, KAYAKS_24
 
 from hf_l2i import L2IConfig
+from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.language.expressions import Op, call, constant
 from hf_l2i.hybrid_qa.language.programs import ProgramError
 from hf_l2i.hybrid_qa.parsers.encoding.layout import View
@@ -55,3 +56,8 @@ def test_a_fact_that_the_encoder_does_not_see_is_unreachable(processor):
     encoding = processor.encode(DOCUMENT, QUESTION, View(DOCUMENT.table.rows[1:], ()))
     with pytest.raises(Unreachable, match="outside what the encoder sees"):
         spell(encoding, Sketch(KAYAKS_24), [], L2IConfig())
+
+
+def test_a_table_whose_one_row_outruns_the_encoder_is_refused(processor):
+    with pytest.raises(ValueError, match="too wide"):
+        processor.view(Document([[f"Shop {n}" for n in range(400)], ["1"] * 400]), "What was the rent?")

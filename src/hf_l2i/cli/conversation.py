@@ -64,6 +64,7 @@ class Conversation:
         self._kept: list[str] = []
         self._last = ""
         self._thread: list[str] = []
+        self._program: str | None = None
         if "changes" in options:
             self._keep(split_at_if(calculate(source, "0", **options)["program"])[1])
 
@@ -92,7 +93,7 @@ class Conversation:
             self._thread = []
             result = calculate(self._source, line, **self._options)
         else:
-            result = self._ask(self._threaded(line))
+            result = self._answer_words(line)
         if not result["program"]:
             return result
         asked, own = split_at_if(result["program"])
@@ -107,12 +108,15 @@ class Conversation:
         self._last = own
         return result
 
-    def _threaded(self, line: str) -> list[str]:
+    def _answer_words(self, line: str) -> dict[str, Any]:
         earlier = self._thread if _FOLLOWS_UP.match(line) else []
         if len(earlier) == _MOST_LINES:
             raise ValueError("The model loses track after two follow-ups; ask the whole question.")
-        self._thread = [*earlier, line]
-        return self._thread
+        result = self._ask([*earlier, line])
+        if earlier and result["program"] and result["program"] == self._program:
+            raise ValueError("The model found nothing new in that follow-up; ask the whole question.")
+        self._thread, self._program = [*earlier, line], result["program"]
+        return result
 
     def _keep(self, changes: str) -> str:
         try:
