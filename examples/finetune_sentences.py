@@ -22,6 +22,8 @@ options = parser.parse_args()
 set_seed(0)
 pipeline = hf_l2i.pipeline("counterfactual-detection", options.model)
 model, tokenizer = pipeline.model, pipeline.tokenizer
+# The gate suits only the weights that it came with.
+model.config.gate = None
 model.get_input_embeddings().requires_grad_(False)
 train = hf_l2i.SentenceDataset(options.train, model, tokenizer)
 validation = hf_l2i.SentenceDataset(options.validation, model, tokenizer)

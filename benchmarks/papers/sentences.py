@@ -21,7 +21,7 @@ def tables(data_dir, runs_dir):
         yield [
             ["System", f"F1 on {len(rows):,}", f"{names[0]} less this"],
             *(
-                [name, figure(own, statistic), difference(graded[names[0]], own, statistic) * (name != names[0])]
+                [name, figure(own, statistic), "" if name == names[0] else difference(graded[names[0]], own, statistic)]
                 for name, own in graded.items()
             ),
         ]

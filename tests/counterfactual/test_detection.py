@@ -132,7 +132,7 @@ def test_the_bundled_model_finds_the_spans_in_a_document(detect):
 
 def test_the_bundled_model_gives_one_result_in_any_batch(detect):
     [alone] = detect(HEDGED)
-    padded = detect([HEDGED, "Sales of tents, maps and oars rose again " * 8])[0]
+    padded = detect([HEDGED, f"{HEDGED[:-1]} that year."])[0]
     assert padded == [alone | {"score": pytest.approx(alone["score"], abs=1e-5)}]
 
 

@@ -1,5 +1,8 @@
+import csv
+
 import pytest
 import torch
+from sentence_samples import SPANS, write_rows
 from transformers import AutoTokenizer
 
 import hf_l2i
@@ -32,8 +35,21 @@ def test_a_lower_threshold_opens_the_gate(gated, threshold, found):
     assert sum(own["counterfactual"] for own in gated(f"{PLAIN} {FAINT} {CUED}", threshold=threshold)) == found
 
 
+def test_the_attention_picture_gives_the_verdict_of_detect(gated, run, tmp_path):
+    assert run("attention", PLAIN, "--model", tmp_path, "--output", tmp_path / "page.html")[0] == 0
+    assert "Not counterfactual, score 0.00" in (tmp_path / "page.html").read_text()
+
+
+def test_a_submission_of_spans_goes_past_the_gate(gated, run, tmp_path):
+    given, made = write_rows(tmp_path / "in.csv", [SPANS[0] | {"sentence": PLAIN}]), tmp_path / "out.csv"
+    assert run("predict", "semeval_spans", given, "--model", tmp_path, "--output", made)[0] == 0
+    [row] = csv.DictReader(made.read_text().splitlines())
+    assert int(row["antecedent_endid"]) >= int(row["antecedent_startid"]) >= 0
+
+
 def test_training_removes_the_gate(gated):
-    batch = {"input_ids": torch.ones(2, 5, dtype=torch.long), "labels": torch.ones(2)}
+    # With `compute_loss_func`, `Trainer` keeps the labels from the model.
+    batch = {"input_ids": torch.ones(2, 5, dtype=torch.long)}
     gated.model(**batch)
     assert gated.model.config.gate == GATE
     gated.model.train()(**batch)
@@ -43,6 +59,24 @@ def test_training_removes_the_gate(gated):
 def test_other_words_cannot_hide_a_cue():
     assert gate_logit(GATE, f"{CUED[:-1]} and {'so on ' * 200}.") == gate_logit(GATE, CUED)
     assert cues("We’d lost 1,200.5") == cues("we'd lost 7")
+
+
+@pytest.mark.parametrize(
+    ("typed", "spelled"),
+    [
+        ("We should've sold.", "We should have sold."),
+        ("It wouldve worked.", "It would have worked."),
+        ("We could of won.", "We could have won."),
+        ("We shouldnt have sold.", "We should not have sold."),
+        ("We hadn’t hedged.", "We had not hedged."),
+        ("We'd've won.", "We'd have won."),
+        ("Weʼd be richer.", "We'd be richer."),
+        ("It wo\xaduld\xa0sell.", "It would sell."),
+        ("‘If only,’ he said.", "' If only, ' he said."),
+    ],
+)
+def test_the_gate_reads_words_however_they_are_typed(typed, spelled):
+    assert cues(typed) == cues(spelled)
 
 
 def test_a_fitted_gate_passes_what_it_was_set_for():

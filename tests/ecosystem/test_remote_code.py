@@ -103,17 +103,19 @@ def test_registered_classes_need_no_trust_and_run_no_saved_code(saved):
 
 
 def test_the_bundled_models_export_with_their_cards(qa, detect, tmp_path, run):
+    # The gate clears the last sentence.
+    inputs = {QA: recorded_inputs(QA)[:2], DETECTION: [*recorded_inputs(DETECTION)[:2], "Sales rose."]}
     expected = {}
     for task, pipeline in (QA, qa), (DETECTION, detect):
         assert run("export", task, tmp_path / task)[0] == 0
         assert (tmp_path / task / "README.md").read_text().startswith((ROOT / f"model_cards/{task}.md").read_text())
-        expected[task] = pipeline(recorded_inputs(task)[:2])
+        expected[task] = pipeline(inputs[task])
         torch.testing.assert_close(
             load_file(tmp_path / task / "model.safetensors"), pipeline.model.state_dict(), rtol=0, atol=0
         )
     answers = f"""
         import json, transformers
-        inputs = { {task: recorded_inputs(task)[:2] for task in TASKS} }
+        inputs = {inputs}
         print(json.dumps({{t: transformers.pipeline(model=t, trust_remote_code=True)(inputs[t]) for t in inputs}}))
     """
     assert_holds(json.loads(script(tmp_path, WITHOUT_THE_PACKAGE, answers)), expected)

@@ -54,7 +54,7 @@ def test_the_bundled_answerer_agrees_with_torch_in_any_batch(qa, run, tmp_path):
 
 def test_the_bundled_detector_agrees_with_torch_in_any_batch(detect, run, tmp_path):
     fast = hf_l2i.pipeline(DETECTION, backend="onnx")
-    text = (ROOT / "examples/call.txt").read_text() + f"\n\n{HEDGED} No. It rained{', and it rained' * 100}."
+    text = (ROOT / "examples/call.txt").read_text() + f"\n\n{HEDGED} It had. It had rained{', and it rained' * 100}."
     together, keys = fast(text), ("text", "counterfactual", "antecedent", "consequent")
     assert_alike(together, detect(text), keys)
     assert_alike(together, fast(text, batch_size=1), keys)

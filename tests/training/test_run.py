@@ -134,6 +134,7 @@ def test_uses_tat_hqa_train_when_it_is_there(train, data_dir, tmp_path, capsys):
 
 def test_never_writes_over_another_run_or_other_files(train, tmp_path, capsys):
     assert train(tmp_path / "run", "steps=1") == 0
+    assert train(tmp_path / "run", "steps=1", "description=Reworded") == 0
     assert train(tmp_path / "run", "steps=1", "seed=1") == 2
     assert "other settings" in capsys.readouterr().err
     assert train(tmp_path) == 2

@@ -54,6 +54,6 @@ def word_attention(model: Any, tokenizer: PreTrainedTokenizerBase, sentence: str
         number: averaging.T @ weights[0].float().cpu().numpy() @ membership
         for number, weights in list(enumerate(attentions, 1))[-config.last_layers :]
     }
-    finding = find(model, tokenizer, [sentence], threshold=0)[0]
+    finding = find(model, tokenizer, [sentence])[0]
     verdict = finding.passes(config.threshold) if config.detection_head else None
     return WordAttention(sentence, [words[i] for i in read], layers, finding, verdict)

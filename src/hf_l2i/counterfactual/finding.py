@@ -59,7 +59,8 @@ def find(
     has an `exact` one beside it, which reads the close calls again.
     """
     config = model.config
-    threshold = config.threshold * config.detection_head if threshold is None else threshold
+    if threshold is None:
+        threshold = config.threshold if config.detection_head else 0.0
     findings = cleared(config, sentences, threshold)
 
     def read(network: Any, indices: list[int], shown: bool) -> None:

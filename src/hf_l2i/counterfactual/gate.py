@@ -10,8 +10,13 @@ from collections.abc import Mapping
 from itertools import combinations
 
 from .configuration_attn_cnn import AttnCNNConfig
+from .windows import plain_text
 
-_WORD = re.compile(r"\w+|'\w+|\S")
+# An apostrophe after a letter starts a word, as in "we'd". Any other is a quotation mark.
+_WORD = re.compile(r"\w+|(?<=\w)'\w+|\S")
+# Contractions, with or without their apostrophe: "shouldn't", "wouldve", "could of".
+_NOT = re.compile(r"\b(would|should|could|might|had|was|were)n'?t")
+_HAVE = re.compile(r"'ve\b|(?:(?<=ould)|(?<=might))(?:ve| of)\b")
 _NUMBER = re.compile(r"\d[\d,.]*\d|\d")
 # Any two of these also make a cue, however far apart they stand. Saved gates depend on the list.
 _PAIRED = frozenset(
@@ -22,7 +27,8 @@ _LEAST_ODDS = 1e-6
 
 def cues(sentence: str) -> set[str]:
     """Its runs of one to three words, and its pairs. Every sentence has the empty cue."""
-    words = ["^", *_WORD.findall(_NUMBER.sub("0", sentence.lower().replace("’", "'")))]
+    text = _HAVE.sub(" have", _NOT.sub(r"\1 not", plain_text(sentence)[0].lower()))
+    words = ["^", *_WORD.findall(_NUMBER.sub("0", text))]
     runs = {" ".join(words[i : i + n]) for n in (1, 2, 3) for i in range(len(words))} - {"^"}
     return {"", *runs, *map(" ... ".join, combinations(sorted(runs & _PAIRED), 2))}
 

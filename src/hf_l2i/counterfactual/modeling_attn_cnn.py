@@ -100,7 +100,8 @@ class AttnCNNForCounterfactual(PortableModel):
             span_labels: [batch, 4], the antecedent's first and last place and the consequent's, or -100 for unknown.
                 For pointers they are token positions, with -1 for no consequent; for regression they are fractions.
         """
-        if self.training and labels is not None:
+        if self.training:
+            # The gate would go on clearing what the network now learns to find.
             self.config.gate = None
         attention_mask = torch.ones_like(input_ids) if attention_mask is None else attention_mask
         present, last = attention_mask.bool(), self.config.last_layers

@@ -35,7 +35,7 @@ def encode(tokenizer: PreTrainedTokenizerBase, sentences: Sequence[str], max_tok
     """Each sentence's windows: one, or for a long sentence several that overlap by half."""
     if not sentences:
         return []
-    texts, origins = zip(*map(_plain, sentences), strict=True)
+    texts, origins = zip(*map(plain_text, sentences), strict=True)
     batch = tokenizer(
         list(texts),
         return_offsets_mapping=True,
@@ -62,7 +62,7 @@ def pad(windows: Sequence[Window], pad_token_id: int, least: int = 0) -> dict[st
     return {"input_ids": torch.tensor(rows), "attention_mask": (torch.arange(longest) < lengths[:, None]).long()}
 
 
-def _plain(sentence: str) -> tuple[str, list[int]]:
+def plain_text(sentence: str) -> tuple[str, list[int]]:
     """The text that the tokenizer sees, and where in the sentence each of its characters came from."""
     pieces, origin = [], list[int]()
     position = len(sentence) - len(sentence.lstrip())

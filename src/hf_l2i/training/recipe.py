@@ -23,7 +23,7 @@ OPERATORS = ("SWAP", "ADD", "MINUS", "MULTIPLY", "DIVISION", "PERCENT_INC", "PER
 class Recipe:
     """The settings of every recipe. docs/training.md describes each."""
 
-    description: str = ""
+    description: str = field(default="", compare=False)
     pipeline: str
     encoder: str
     steps: int

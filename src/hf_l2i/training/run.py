@@ -120,7 +120,7 @@ def _teach(recipe: AnyRecipe, folder: Path, data_dir: Path | None, arguments: Tr
         if not (folder / "report.json").is_file():
             _run(own, own.start_from, folder, data_dir)
     if arguments.should_save:
-        write_judgements(teacher, for_teacher(gather(recipe, data_dir), recipe), folder / JUDGEMENTS)
+        write_judgements(teacher, for_teacher(gather(recipe, data_dir), recipe), folder / JUDGEMENTS, arguments)
     arguments.distributed_state.wait_for_everyone()
     return folder / JUDGEMENTS
 

@@ -7,6 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import torch
+from transformers import TrainingArguments
+
 from hf_l2i.counterfactual.finding import find
 from hf_l2i.files import write_text
 from hf_l2i.loading import DETECTION, load_model
@@ -21,19 +24,25 @@ _CHUNK = 512
 logger = logging.getLogger(__name__)
 
 
-def write_judgements(teacher: str, sentences: Sequence[str], path: Path) -> None:
-    """By checksum, each sentence's score and spans. Those already in the file are kept."""
+def write_judgements(teacher: str, sentences: Sequence[str], path: Path, arguments: TrainingArguments) -> None:
+    """By checksum, each sentence's score and spans. Those already in the file are kept.
+
+    The teacher runs on the run's device, and in bf16 if the run does.
+    """
     known = json.loads(path.read_bytes()) if path.is_file() else {}
     if not (waiting := sorted({own for own in sentences if checksum(own) not in known}, key=lambda s: (len(s), s))):
         return
     model, tokenizer = load_model(DETECTION, teacher)
     if not model.config.detection_head:
         raise ValueError(f"The teacher {teacher} has no detection head.")
+    model.to(arguments.device)
     path.parent.mkdir(parents=True, exist_ok=True)
     for start in range(0, len(waiting), _CHUNK):
         logger.info("The teacher has judged %d of %d sentences.", start, len(waiting))
         chunk = waiting[start : start + _CHUNK]
-        for sentence, finding in zip(chunk, find(model, tokenizer, chunk, threshold=0), strict=True):
+        with torch.autocast(arguments.device.type, torch.bfloat16, enabled=arguments.bf16):
+            findings = find(model, tokenizer, chunk, threshold=0)
+        for sentence, finding in zip(chunk, findings, strict=True):
             known[checksum(sentence)] = [finding.score, finding.spans.antecedent, finding.spans.consequent]
         write_text(path, json.dumps(known))
 

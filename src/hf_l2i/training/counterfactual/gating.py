@@ -14,8 +14,10 @@ from .examples import Example
 _LEAST_COUNT, _STEPS = 5, 120
 # The penalty on the root of each cue's odds, which leaves few cues, and the odds under which one is dropped.
 _SPARSITY, _NEGLIGIBLE = 4.0, 5e-4
-# News has these mostly in other uses, but other text may not, so each keeps some odds.
-_MODALS, _MODAL_ODDS = ("would", "wouldn", "'d", "had", "wish", "wished"), 0.005
+# News has these cues mostly in other uses, but other text may not, so a sentence with one is never cleared.
+_KEPT = ("would", "'d", "had", "wish", "wished", "wishes", "wishing", "if only", "if ... were")
+_KEPT += ("could ... have", "have ... might", "have ... should", "ought")
+_KEPT_ODDS = 0.005
 
 
 def fit_gate(examples: Sequence[Example]) -> dict[str, float]:
@@ -38,11 +40,11 @@ def fit_gate(examples: Sequence[Example]) -> dict[str, float]:
         optimizer.step()
     fitted = zip(known, log_odds.exp()[:, 0].tolist(), strict=True)
     odds = {cue: round(own, 5) for cue, own in fitted if own > _NEGLIGIBLE or not cue}
-    return odds | {cue: max(odds.get(cue, 0), _MODAL_ODDS) for cue in _MODALS}
+    return odds | {cue: max(odds.get(cue, 0), _KEPT_ODDS) for cue in _KEPT}
 
 
 def threshold_for(odds: dict[str, float], positives: Sequence[str], recall: float) -> float:
-    """The highest that lets this share of the counterfactuals through, and any sentence with a modal. Rounded down."""
+    """The highest that passes this share of the counterfactuals, and any sentence with a kept cue. Rounded down."""
     logits = sorted(gate_logit(odds, sentence) for sentence in positives)
-    least = min(math.exp(logits[min(int((1 - recall) * len(logits)), len(logits) - 1)]), _MODAL_ODDS)
+    least = min(math.exp(logits[min(int((1 - recall) * len(logits)), len(logits) - 1)]), _KEPT_ODDS)
     return math.floor(1e5 * least / (1 + least)) / 1e5
