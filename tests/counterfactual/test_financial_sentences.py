@@ -44,8 +44,8 @@ def test_detect_still_reads_the_labelled_sentences_as_they_were_labelled(real_da
     assert (train | validation) - read == set()
 
 
-def test_the_sentences_of_calls_are_well_marked_and_new():
-    calls = read_marked(filings.EARNINGS_CALLS)
-    assert all(bool(call.antecedent) == call.counterfactual and not set(call.sentence) & set("[]{}") for call in calls)
+def test_the_written_sentences_are_well_marked_and_new():
+    written = read_marked(filings.EARNINGS_CALLS) + read_marked(filings.DISCLOSURES)
+    assert all(bool(own.antecedent) == own.counterfactual and not set(own.sentence) & set("[]{}") for own in written)
     others = read_marked(EVERYDAY) + read_marked(ROOT / "benchmarks/other_domains.txt")
-    assert len({call.sentence for call in calls} - {other.sentence for other in others}) == len(calls) > 150
+    assert len({own.sentence for own in written} - {other.sentence for other in others}) == len(written) > 250

@@ -17,6 +17,7 @@ from .examples import Example
 
 LABELS = Path(__file__).parent / "filing_labels.jsonl"
 EARNINGS_CALLS = Path(__file__).parent / "earnings_calls.txt"
+DISCLOSURES = Path(__file__).parent / "disclosures.txt"
 # Every other company by ticker. No sentence of theirs is for training.
 VALIDATION_COMPANIES = ("adbe", "ba", "googl", "jnj", "meta", "tsla")
 # In characters.

@@ -56,7 +56,8 @@ class CounterfactualJob(Job):
         self.validation, semeval, always = found.validation, found.semeval, found.model_labelled
         if judgements:
             semeval = taught(semeval, [], judgements, recipe.teacher_share)
-            always = taught(always, found.unlabelled, judgements, recipe.teacher_share)
+            # These teach what news does not, and a teacher that learned mostly from news would water them down.
+            always = taught(always, found.unlabelled, judgements, 0)
         self._examples = [*semeval, *always]
 
         self.collate = collator = SentenceCollator(self.preprocessor, config)

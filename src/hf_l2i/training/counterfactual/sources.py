@@ -11,7 +11,7 @@ from hf_l2i.records import Record
 
 from ..recipe import CounterfactualRecipe
 from .examples import EVERYDAY, Example, from_records, read_marked
-from .filings import EARNINGS_CALLS, read_filing_sentences, unlabelled_sentences
+from .filings import DISCLOSURES, EARNINGS_CALLS, read_filing_sentences, unlabelled_sentences
 from .gating import fit_gate
 from .negatives import hardest_first
 
@@ -56,6 +56,7 @@ def gather(recipe: CounterfactualRecipe, data_dir: Path | None) -> Sources:
     filings = data_dir / "filings" if data_dir and (data_dir / "filings").is_dir() else None
     if recipe.financial_sentences:
         own["earnings_calls"] = read_marked(EARNINGS_CALLS)
+        own["disclosures"] = read_marked(DISCLOSURES)
     if not filings and (recipe.financial_sentences or recipe.unlabelled_sentences):
         logger.warning("Warning: there is no folder filings under --data-dir, so their sentences are left out.")
     if filings and recipe.financial_sentences:
