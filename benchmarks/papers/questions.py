@@ -14,9 +14,9 @@ from hf_l2i.submissions.tat_qa import submitted
 from hf_l2i.training.hybrid_qa.operator_groups import gold_changes, operator_group
 
 _STAGE, _BUNDLED = "tagop/first_stage", "bundled"
-_SYSTEMS = (_STAGE, "tagop", "tagop-clo", "l2i-t", "l2i-paper", "no-matching", _BUNDLED)
+_SYSTEMS = (_STAGE, "tagop", "tagop-clo", "l2i-t", "l2i-paper", "no-matching", "l2i-longer", _BUNDLED)
 _CONTRASTS = [("tagop-clo", "tagop"), ("l2i-paper", "tagop"), ("l2i-paper", "tagop-clo")]
-_CONTRASTS += [("l2i-paper", "l2i-t"), ("l2i-paper", "no-matching")]
+_CONTRASTS += [("l2i-paper", "l2i-t"), ("l2i-paper", "no-matching"), ("l2i-longer", "l2i-paper")]
 
 
 def tables(data_dir, runs_dir):
@@ -32,15 +32,15 @@ def tables(data_dir, runs_dir):
         *([name, figure(exact[name]), figure([f1 for _, f1, _ in own])] for name, own in found.items()),
     ]
     yield [["Systems", "Difference"], *([f"{a} - {b}", difference(exact[a], exact[b])] for a, b in _CONTRASTS)]
-    shown = {name: exact[name] for name in ("tagop", "l2i-t", "l2i-paper", _BUNDLED)}
+    shown = {name: exact[name] for name in ("tagop", "l2i-t", "l2i-paper", "l2i-longer", _BUNDLED)}
     yield _by_group([record["answer_type"] for record in hypothetical], shown)
     yield _by_group([operator_group(changes.get(record["uid"])) for record in hypothetical], shown)
-    kept = {name: [own[0] for own in _answered(folders[name], factual)] for name in (_STAGE, "l2i-paper", _BUNDLED)}
+    kept = {name: [own[0] for own in _answered(folders[name], factual)] for name in (_STAGE, "l2i-paper")}
     yield [*_by_group([record["answer_type"] for record in factual], kept), _by_group(["all"] * len(factual), kept)[1]]
     gold = [changes.get(record["uid"]) for record in hypothetical]
     yield [
         ["System", "Questions with one change", "Operator", "Target"],
-        *([name, *_accuracies(found[name], gold)] for name in ("l2i-paper", "no-matching")),
+        *([name, *_accuracies(found[name], gold)] for name in ("l2i-paper", "no-matching", "l2i-longer")),
     ]
     yield contrast.table(hypothetical, runs_dir, (_STAGE, "tagop", "tagop-clo"))
 

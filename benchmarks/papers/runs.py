@@ -38,6 +38,7 @@ RUNS = {
     "l2i-paper": ("l2i-paper", _SHARED_STAGE),
     "l2i-t": ("l2i-t", _SHARED_STAGE),
     "no-matching": ("l2i-paper", [*_SHARED_STAGE, "model.matching_layers=0"]),
+    "l2i-longer": ("l2i-paper", [*_QUESTIONS, "start_from={runs}/l2i-paper", "seed=1"]),
     "cnrl-detection": ("cnrl-detection", _DETECTION),
     "cnrl-spans": ("cnrl-spans", [*_SPANS, "start_from={runs}/cnrl-detection"]),
     "no-cnn-detection": ("cnrl-detection", [*_DETECTION, "model.attention_cnn=false"]),

@@ -22,7 +22,7 @@ from hf_l2i.hybrid_qa.answering.ranking import Question, choose
 from hf_l2i.hybrid_qa.document.documents import Document
 from hf_l2i.hybrid_qa.document.facts import question_facts
 from hf_l2i.hybrid_qa.document.quantities import SCALES
-from hf_l2i.hybrid_qa.language.expressions import Op, Span, call
+from hf_l2i.hybrid_qa.language.expressions import Op, Span, call, constant
 from hf_l2i.hybrid_qa.parsers.encoding.layout import Role
 from hf_l2i.hybrid_qa.parsers.encoding.outputs import parse_of
 from hf_l2i.hybrid_qa.parsers.neural.grammar import Unreachable
@@ -106,6 +106,25 @@ def test_each_operator_goes_from_labels_to_its_answer(flat, answer, operator, ex
 )
 def test_each_deriving_operator_changes_the_target(flat, op, expected):
     assert through_the_heads(what_if(CHANGE, op), flat, PAPER)[1] == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "steps"),
+    [
+        ("What is it if 2024 doubled?", [(Op.MULTIPLY, 2)]),
+        ("What is it if it is halved?", [(Op.DIVISION, 2)]),
+        ("What is twice it if it rose?", []),
+        ("What is it if it had double-digit growth?", []),
+    ],
+)
+def test_a_word_in_the_assumption_can_be_the_premise(flat, question, steps):
+    encoding = flat.encode(DOCUMENT, question)
+    target, assumption = (torch.full((len(encoding.tokens),), -10.0) for _ in range(2))
+    target[encoding.fact_positions(KAYAKS_24)] = assumption[encoding.positions("q", question.index("if"))] = 10
+    operator = functional.one_hot(torch.tensor(Operator.CELL_IN_TABLE), len(Operator)).float()
+    reading = Reading(target, target, operator, torch.zeros(len(SCALES)), assumption, target, torch.zeros(8))
+    [found], _ = decode(encoding, reading, None, True)
+    assert found.sketch.changes == tuple(Intervention(KAYAKS_24, (call(op, constant(n)),)) for op, n in steps)
 
 
 def test_swap_min_num_moves_the_sum(flat):

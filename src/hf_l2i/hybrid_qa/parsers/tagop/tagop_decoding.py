@@ -1,5 +1,6 @@
 """From TAGOP's tags and choices to a program for the executor (the paper's appendices A and B)."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import torch
 
 from ...document.facts import Fact
 from ...document.quantities import SCALES
-from ...language.expressions import Node, Op, Span, call
+from ...language.expressions import Call, Node, Op, Span, call, constant
 from ..encoding.layout import Role
 from ..encoding.tokens import Encoding
 from ..sketches import DERIVING_OPERATORS, Intervention, ScoredSketch, Sketch, SketchOp
@@ -17,6 +18,12 @@ from .tagop_heads import Operator, Reading
 ORDERED = {Operator.DIVISION: Op.RATIO, Operator.DIFFERENCE: Op.DIFFERENCE, Operator.CHANGE_RATIO: Op.CHANGE_RATIO}
 ARITHMETIC = ORDERED | {Operator.SUM: Op.SUM, Operator.AVERAGE: Op.AVERAGE, Operator.MULTIPLICATION: Op.TIMES}
 _TAGGED = 0.5
+# Words that are both the deriving operator and its premise.
+_FACTORS = {
+    "doubl(?:e[sd]?|ing)|twice": call(Op.MULTIPLY, constant(2)),
+    "tripl(?:e[sd]?|ing)": call(Op.MULTIPLY, constant(3)),
+    "halv(?:e[sd]?|ing)": call(Op.DIVISION, constant(2)),
+}
 
 
 class _Item(NamedTuple):
@@ -85,7 +92,11 @@ def _changes(
     numbers = _numbers(encoding, reading.intervention.sigmoid().tolist())
     targets = _best((item for item in numbers if item.node.source != "question"), 1)
     premises = _best((item for item in numbers if assumption.intersection(item.positions)), 1)
-    if not targets or not premises or not isinstance(target := targets[0].node, Fact):
+    if not targets or not isinstance(target := targets[0].node, Fact):
+        return ()
+    if not _tagged(premises) and (step := _factor(encoding, assumption)):
+        return (Intervention(target, (step,)),)
+    if not premises:
         return ()
     op, arguments = DERIVING_OPERATORS[int(reading.deriving.argmax())], [premises[0].node]
     if op == SketchOp.SWAP_MIN_NUM:
@@ -94,6 +105,14 @@ def _changes(
         arguments += sorted(others, key=lambda fact: abs(fact.value))[-1:]
         op = op if others else Op.SWAP
     return (Intervention(target, (call(op, *arguments),)),)
+
+
+def _factor(encoding: Encoding, assumption: frozenset[int]) -> Call | None:
+    for words, step in _FACTORS.items():
+        for match in re.finditer(rf"\b(?:{words})\b(?!-)", encoding.question, re.IGNORECASE):
+            if assumption.intersection(encoding.positions("q", *match.span())):
+                return step
+    return None
 
 
 def _numbers(encoding: Encoding, chances: list[float]) -> list[_Item]:
