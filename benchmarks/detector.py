@@ -1,8 +1,8 @@
 """The detector's accuracy away from the test files: python benchmarks/detector.py DATA_DIR [--model DIR]
 
 It scores other_domains.txt, the validation companies' sentences if DATA_DIR/filings has the filings, and SemEval's
-validation split. The last is scored again with the CNN's embedding held at its mean, which shows how far the trained
-model leans on the CNN. Any gate is then taken away, to show what it costs.
+validation split. Each is scored again without the gate, to show what that costs. The validation split is also scored
+with the CNN's embedding held at its mean, which shows how far the network leans on the CNN.
 """
 
 import argparse
@@ -35,13 +35,8 @@ def measure(model, tokenizer, detection, spans):
     }
 
 
-def without_gate(model, tokenizer, rows):
-    config, sentences = model.config, [row["sentence"] for row in rows]
-    guesses = [finding.passes(config.threshold) for finding in find(model, tokenizer, sentences, threshold=0)]
-    return {
-        "share cleared": len(cleared(config, sentences, config.threshold)) / len(rows),
-        "detection without it": score_detection(guesses, [row["label"] for row in rows]),
-    }
+def share_cleared(config, rows):
+    return len(cleared(config, [row["sentence"] for row in rows], config.threshold)) / len(rows)
 
 
 def main():
@@ -54,19 +49,17 @@ def main():
     examples = {"other domains": read_marked(Path(__file__).parent / "other_domains.txt")}
     if (filings := arguments.data_dir / "filings").is_dir():
         examples["filings, validation companies"] = read_filing_sentences(filings)["validation"]
-    report = {name: measure(model, tokenizer, *as_rows(sentences)) for name, sentences in examples.items()}
-    if model.attention_cnn is None:
-        report["validation"] = measure(model, tokenizer, *validation)
-    else:
-        embeddings = []
-        with model.attention_cnn.register_forward_hook(lambda _, __, output: embeddings.append(output)):
-            report["validation"] = measure(model, tokenizer, *validation)
+    sets = {name: as_rows(sentences) for name, sentences in examples.items()} | {"validation": validation}
+    report = {name: measure(model, tokenizer, *rows) for name, rows in sets.items()}
+    report["share cleared"] = {name: share_cleared(model.config, rows[0]) for name, rows in sets.items()}
+    model.config.gate, embeddings = None, []
+    if model.attention_cnn is not None:
+        model.attention_cnn.register_forward_hook(lambda _, __, output: embeddings.append(output))
+    report["without the gate"] = {name: measure(model, tokenizer, *rows) for name, rows in sets.items()}
+    if embeddings:
         mean = torch.cat(embeddings).mean(dim=0)
-        with model.attention_cnn.register_forward_hook(lambda _, __, output: mean.expand_as(output)):
-            report["validation, CNN held at its mean"] = measure(model, tokenizer, *validation)
-    if model.config.gate:
-        sets = {name: as_rows(sentences)[0] for name, sentences in examples.items()} | {"validation": validation[0]}
-        report["gate"] = {name: without_gate(model, tokenizer, rows) for name, rows in sets.items()}
+        model.attention_cnn.register_forward_hook(lambda _, __, output: mean.expand_as(output))
+        report["validation without the gate, CNN held at its mean"] = measure(model, tokenizer, *validation)
     print(json.dumps(report, indent=2))
 
 

@@ -20,7 +20,7 @@ _FOLDS = 5
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
-    parser.add_argument("--recipe", default="counterfactual-distilled")
+    parser.add_argument("--recipe", default="counterfactual-financial")
     arguments = parser.parse_args()
     sources = gather(load_recipe(arguments.recipe), arguments.data_dir)
     examples = random.Random(0).sample(sources.semeval, len(sources.semeval))

@@ -12,6 +12,7 @@ from sentence_samples import FAMILIES, HEDGED
 
 import hf_l2i
 from hf_l2i.counterfactual import pipeline_attn_cnn
+from hf_l2i.counterfactual.finding import cleared
 
 PIECES = [
     "Had we hedged,",
@@ -128,6 +129,19 @@ def test_the_bundled_model_finds_the_spans_in_a_document(detect):
     assert [result["counterfactual"] for result in results] == [False, True, False, True]
     assert list(results[0]) == ["text", "start", "end", "counterfactual", "score", "antecedent", "consequent"]
     assert_located(text, results)
+
+
+def test_the_bundled_gate_clears_plain_facts_and_no_regret(detect):
+    facts = ["Revenue rose 4% to $1.2 billion.", "The board approved a quarterly dividend."]
+    regrets = [HEDGED, "We should've hedged.", "we shouldnt have sold", "If only we'd known.", "I wish it fit."]
+    config = detect.model.config
+    assert sorted(cleared(config, facts + regrets, config.threshold)) == [0, 1]
+
+
+def test_the_bundled_model_tells_a_sensitivity_from_a_forecast(detect):
+    past = "A 2% rise in diesel prices would have increased last year's freight costs by $3.1 million."
+    future = "A rise in diesel prices could increase our freight costs."
+    assert [result["counterfactual"] for result in detect(f"{past} {future}")] == [True, False]
 
 
 def test_the_bundled_model_gives_one_result_in_any_batch(detect):

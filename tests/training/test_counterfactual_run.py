@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -15,7 +16,7 @@ from hf_l2i.training.counterfactual.examples import EVERYDAY, Example, from_reco
 from hf_l2i.training.counterfactual.filings import checksum
 from hf_l2i.training.counterfactual.negatives import hardest_first
 from hf_l2i.training.counterfactual.stream import SentenceStream
-from hf_l2i.training.recipe_files import load_recipe
+from hf_l2i.training.recipe_files import first_stage, load_recipe
 from hf_l2i.training.trainer import RecipeTrainer
 
 DIRECT = ("lora_rank=0", "frozen_layers=0")
@@ -129,6 +130,17 @@ def test_every_epoch_has_the_hard_negatives_and_the_others_take_turns():
     recipe = load_recipe("counterfactual-base", ["hard_negatives=0.1", "other_negatives=0.5", "casual_share=0"])
     drawn = Counter(SentenceStream(positives + easy + hard, [], recipe, 2 * 31, len).examples)
     assert drawn == dict.fromkeys(positives + hard, 2) | dict.fromkeys(easy, 1)
+
+
+def test_model_labelled_sentences_are_repeated_in_an_epoch():
+    news, own = Example("It would have sold", True), Example("Had we hedged", True)
+    recipe = load_recipe("counterfactual-financial", ["model_labelled_repeats=3", "casual_share=0"])
+    assert Counter(SentenceStream([news], [own], recipe, 8, len).examples) == {news: 2, own: 6}
+
+
+def test_the_bundled_detector_starts_from_the_base_recipe():
+    first, base = first_stage(load_recipe("counterfactual-financial")), load_recipe("counterfactual-base")
+    assert replace(first, description=base.description) == base
 
 
 def test_calibration_recovers_the_true_odds():

@@ -114,6 +114,7 @@ class CounterfactualRecipe(Recipe):
     everyday_sentences: bool = False
     casual_share: float = 0.0
     financial_sentences: bool = False
+    model_labelled_repeats: int = 1
     teacher: str = ""
     teacher_share: float = 0.5
     unlabelled_sentences: int = 0
@@ -122,7 +123,7 @@ class CounterfactualRecipe(Recipe):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._check_shares("hard_negatives", "other_negatives", "casual_share", "teacher_share", "gate_recall")
-        self._check_amounts("lora_rank", "frozen_layers", "unlabelled_sentences")
+        self._check_amounts("lora_rank", "frozen_layers", "model_labelled_repeats", "unlabelled_sentences")
         if self.unlabelled_sentences and not self.teacher:
             raise ValueError("The recipe's unlabelled_sentences need a teacher to judge them.")
         if (self.teacher or self.gate_recall) and not self.model.get("detection_head", True):

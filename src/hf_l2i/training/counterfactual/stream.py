@@ -17,7 +17,7 @@ _BATCHES_A_POOL = 150
 class SentenceStream(Dataset[Example]):
     """Examples to be read in order, with each batch of similar length. A resumed run sees what an unbroken one would.
 
-    An epoch has every positive, the hard negatives, the next few of the other negatives, and all of `always`.
+    An epoch has every positive, the hard negatives, the next few of the other negatives, and `always` in repeats.
     """
 
     def __init__(
@@ -52,7 +52,8 @@ def _epochs(
     if negatives and recipe.hard_negatives < 1:
         negatives = hardest_first(examples)
     hard = round(recipe.hard_negatives * len(negatives))
-    constant = [*(example for example in examples if example.counterfactual), *negatives[:hard], *always]
+    constant = [*(example for example in examples if example.counterfactual), *negatives[:hard]]
+    constant += list(always) * recipe.model_labelled_repeats
     others = rng.sample(negatives[hard:], len(negatives) - hard)
     in_turn = cycle(others)
     while epoch := [*constant, *islice(in_turn, round(recipe.other_negatives * len(others)))]:

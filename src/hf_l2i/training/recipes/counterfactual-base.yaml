@@ -1,4 +1,4 @@
-description: The bundled detector. RoBERTa-base with LoRA on both SemEval subtasks at once, sized for two CPU cores.
+description: A detector. RoBERTa-base with LoRA on both SemEval subtasks at once, sized for two CPU cores.
 pipeline: counterfactual-detection
 encoder: FacebookAI/roberta-base
 encoder_options:
