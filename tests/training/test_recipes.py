@@ -29,7 +29,7 @@ def train(run, tiny_encoder, encoders, data_dir, tmp_path):
 
 def test_the_list_names_every_system(run):
     names = [line.split(":")[0] for line in run("train", "--list")[1].splitlines()]
-    detectors = [f"counterfactual-{name}" for name in ("base", "teacher", "distilled")]
+    detectors = [f"counterfactual-{name}" for name in ("base", "financial", "teacher", "distilled")]
     assert sorted(names) == sorted([*SYSTEMS, "l2i-small", "l2i-outline", *detectors])
     assert len(set(descriptions().values())) == len(names)
 

@@ -15,8 +15,10 @@ _LEAST_COUNT, _STEPS = 5, 120
 # The penalty on the root of each cue's odds, which leaves few cues, and the odds under which one is dropped.
 _SPARSITY, _NEGLIGIBLE = 4.0, 5e-4
 # News has these cues mostly in other uses, but other text may not, so a sentence with one is never cleared.
-_KEPT = ("would", "'d", "had", "wish", "wished", "wishes", "wishing", "if only", "if ... were")
-_KEPT += ("could ... have", "have ... might", "have ... should", "ought")
+_KEPT = (
+    *("would", "'d", "had", "wish", "wished", "wishes", "wishing", "if only", "if ... were"),
+    *("could ... have", "have ... might", "have ... should", "ought"),
+)
 _KEPT_ODDS = 0.005
 
 
