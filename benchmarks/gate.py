@@ -28,7 +28,7 @@ def main():
     cleared = {recall: Counter() for recall in (0.98, 0.99, 0.995, 0.999)}
     for turn in range(_FOLDS):
         scored, tuning, *fitted = folds[turn:] + folds[:turn]
-        odds = fit_gate([*(example for fold in fitted for example in fold), *sources.model_labelled])
+        odds = fit_gate([*(example for fold in fitted for example in fold), *sources.model_labelled, *sources.factual])
         positives = [example.sentence for example in tuning if example.counterfactual]
         for recall, counts in cleared.items():
             cut = threshold_for(odds, positives, recall)

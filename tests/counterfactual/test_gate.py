@@ -7,8 +7,8 @@ from transformers import AutoTokenizer
 
 import hf_l2i
 from hf_l2i.counterfactual.gate import cues, gate_logit
-from hf_l2i.training.counterfactual.examples import EVERYDAY, read_marked
-from hf_l2i.training.counterfactual.gating import fit_gate, threshold_for
+from hf_l2i.training.counterfactual.examples import EVERYDAY, Example, read_marked
+from hf_l2i.training.counterfactual.gating import fit_gate, presumed_factual, threshold_for
 
 PLAIN, FAINT, CUED = "Sales rose 4.5%.", "We had a good year.", "Had we hedged, we would have gained."
 GATE = {"": 0.001, "had": 0.004, "had ... would": 0.5}
@@ -85,3 +85,11 @@ def test_a_fitted_gate_passes_what_it_was_set_for():
     cut = torch.tensor(threshold_for(odds, positives, 0.95)).logit().item()
     assert sum(gate_logit(odds, sentence) >= cut for sentence in positives) >= 0.95 * len(positives)
     assert gate_logit(odds, PLAIN) < gate_logit(odds, "I wish it.") and gate_logit(odds, "I wish it.") > cut
+
+
+def test_unlabelled_sentences_unlearn_a_chance_cue():
+    labelled = [Example("Lucky for us.", True)] * 10 + [Example("It rained.", False)] * 10
+    unlabelled = presumed_factual([*["Lucky for us."] * 500, CUED])
+    assert [example.sentence for example in unlabelled] == ["Lucky for us."] * 500
+    before, after = (gate_logit(fit_gate(own), "Lucky for us.") for own in (labelled, labelled + unlabelled))
+    assert after < before - 3

@@ -45,6 +45,11 @@ def fit_gate(examples: Sequence[Example]) -> dict[str, float]:
     return odds | {cue: max(odds.get(cue, 0), _KEPT_ODDS) for cue in _KEPT}
 
 
+def presumed_factual(sentences: Sequence[str]) -> list[Example]:
+    """Unlabelled sentences with no kept cue. As negatives, they show that a word such as "us" is no cue in a filing."""
+    return [Example(sentence, False) for sentence in sentences if cues(sentence).isdisjoint(_KEPT)]
+
+
 def threshold_for(odds: dict[str, float], positives: Sequence[str], recall: float) -> float:
     """The highest that passes this share of the counterfactuals, and any sentence with a kept cue. Rounded down."""
     logits = sorted(gate_logit(odds, sentence) for sentence in positives)

@@ -58,7 +58,7 @@ class CounterfactualJob(Job):
             semeval = taught(semeval, [], judgements, recipe.teacher_share)
             # These teach what news does not, and a teacher that learned mostly from news would water them down.
             always = taught(always, found.unlabelled, judgements, 0)
-        self._examples = [*semeval, *always]
+        self._gate_examples = [*semeval, *always, *found.factual]
 
         self.collate = collator = SentenceCollator(self.preprocessor, config)
         self.counts = {name: len(rows) for name, rows in (found.records | found.own).items()}
@@ -97,7 +97,7 @@ class CounterfactualJob(Job):
         # Every row of the spans' set is counterfactual.
         positives = {row["sentence"] for own in self.validation.values() for row in own if row.get("label", 1)}
         if positives:
-            config.gate = fit_gate(self._examples)
+            config.gate = fit_gate(self._gate_examples)
             config.gate_threshold = threshold_for(config.gate, list(positives), self.recipe.gate_recall)
 
     def _gated(self, name: str, findings: list[Finding]) -> list[Finding]:
@@ -139,6 +139,8 @@ def _described(found: Sources, recipe: CounterfactualRecipe) -> list[str]:
         sources.append(f"{written} model-written and model-labelled sentences (Apache-2.0)")
     if found.own.get("filings"):
         sources.append(f"{len(found.own['filings'])} model-labelled sentences of 10-K and 10-Q filings")
+    if found.factual:
+        sources.append(f"{len(found.factual):,} unlabelled sentences of those filings, as negatives for the gate")
     if recipe.teacher:
         sources.append(f"A teacher's scores and spans, also for {len(found.unlabelled):,} unlabelled sentences")
     if recipe.start_from:

@@ -12,7 +12,7 @@ from hf_l2i.records import Record
 from ..recipe import CounterfactualRecipe
 from .examples import EVERYDAY, Example, from_records, read_marked
 from .filings import DISCLOSURES, EARNINGS_CALLS, read_filing_sentences, unlabelled_sentences
-from .gating import fit_gate
+from .gating import fit_gate, presumed_factual
 from .negatives import hardest_first
 
 logger = logging.getLogger(__name__)
@@ -25,11 +25,13 @@ class Sources:
         records: SemEval's training rows, by subtask.
         own: The model-labelled sentences, by the name of their source.
         unlabelled: Sentences of the training companies' filings, for a teacher to judge.
+        factual: Those of the same filings' sentences that the gate is fitted to as negatives.
     """
 
     records: dict[str, Sequence[Record]]
     own: dict[str, list[Example]]
     unlabelled: list[str]
+    factual: list[Example]
     validation: dict[str, Sequence[Record]]
 
     @property
@@ -65,7 +67,9 @@ def gather(recipe: CounterfactualRecipe, data_dir: Path | None) -> Sources:
         rows = [{"sentence": one.sentence, "label": int(one.counterfactual)} for one in labelled["validation"]]
         validation |= {"filings": rows} if detects else {}
     own = {name: [one for one in examples if detects or one.counterfactual] for name, examples in own.items()}
-    sources = Sources(records, own, [], validation)
+    sources = Sources(records, own, [], [], validation)
+    if filings and recipe.financial_sentences and recipe.gate_recall:
+        sources.factual.extend(presumed_factual(unlabelled_sentences(filings)))
     if filings and recipe.unlabelled_sentences:
         # A teacher is slow, so it reads only those that look most counterfactual.
         odds = fit_gate([*sources.semeval, *sources.model_labelled])
