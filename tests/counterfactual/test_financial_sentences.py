@@ -34,6 +34,19 @@ def test_a_label_finds_its_sentence_or_says_that_the_filing_differs(tmp_path, mo
         filings.read_filing_sentences(tmp_path)
 
 
+def test_unlabelled_sentences_leave_out_boilerplate_and_the_validation_companies(tmp_path):
+    rates = "A rise of {}% in interest rates would lower our income."
+    sales = "Our sales of mainframes rose by {}% over the year."
+    pages = {
+        "ibm-10-k": [rates.format(1), sales.format(2), "Too short."],
+        "ibm-10-q": [sales.format(3)],
+        "meta-10-k": ["Our advertising revenue rose in every region."],
+    }
+    for name, paragraphs in pages.items():
+        (tmp_path / f"{name}.html").write_text("".join(f"<p>{text}</p>" for text in paragraphs))
+    assert filings.unlabelled_sentences(tmp_path, [Example(rates.format(5), False)]) == [sales.format(2)]
+
+
 def test_detect_still_reads_the_labelled_sentences_as_they_were_labelled(real_data):
     splits = filings.read_filing_sentences(real_data / "filings")
     train, validation = ({example.sentence for example in examples} for examples in splits.values())

@@ -5,7 +5,7 @@ import hashlib
 import html
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -40,9 +40,9 @@ def read_filing_sentences(folder: Path) -> dict[str, list[Example]]:
     return splits
 
 
-def unlabelled_sentences(folder: Path) -> list[str]:
+def unlabelled_sentences(folder: Path, labelled: Iterable[Example]) -> list[str]:
     """Those of the training companies' filings. Boilerplate is there once, and not at all if a labelled one has it."""
-    seen = {wording_of(example.sentence) for split in read_filing_sentences(folder).values() for example in split}
+    seen = {wording_of(example.sentence) for example in labelled}
     sentences = []
     for name in sorted({path.name.partition(".")[0] for path in folder.glob("*.html*")}):
         paragraphs = [] if name.partition("-")[0] in VALIDATION_COMPANIES else read_prose(_read_page(folder, name))

@@ -55,25 +55,22 @@ def gather(recipe: CounterfactualRecipe, data_dir: Path | None) -> Sources:
         records[name] = splits.get("train", [])
         validation |= {name: splits["validation"]} if "validation" in splits else {}
     own = {"everyday": read_marked(EVERYDAY) if recipe.everyday_sentences else []}
-    filings = data_dir / "filings" if data_dir and (data_dir / "filings").is_dir() else None
     if recipe.financial_sentences:
         own["earnings_calls"] = read_marked(EARNINGS_CALLS)
         own["disclosures"] = read_marked(DISCLOSURES)
-    if not filings and (recipe.financial_sentences or recipe.unlabelled_sentences):
-        logger.warning("Warning: there is no folder filings under --data-dir, so their sentences are left out.")
-    if filings and recipe.financial_sentences:
-        labelled = read_filing_sentences(filings)
+    labelled, unlabelled = _from_filings(recipe, data_dir)
+    if labelled and recipe.financial_sentences:
         own["filings"] = labelled["train"]
         rows = [{"sentence": one.sentence, "label": int(one.counterfactual)} for one in labelled["validation"]]
         validation |= {"filings": rows} if detects else {}
     own = {name: [one for one in examples if detects or one.counterfactual] for name, examples in own.items()}
     sources = Sources(records, own, [], [], validation)
-    if filings and recipe.financial_sentences and recipe.gate_recall:
-        sources.factual.extend(presumed_factual(unlabelled_sentences(filings)))
-    if filings and recipe.unlabelled_sentences:
+    if recipe.financial_sentences and recipe.gate_recall:
+        sources.factual.extend(presumed_factual(unlabelled))
+    if unlabelled and recipe.unlabelled_sentences:
         # A teacher is slow, so it reads only those that look most counterfactual.
         odds = fit_gate([*sources.semeval, *sources.model_labelled])
-        ranked = sorted(unlabelled_sentences(filings), key=lambda sentence: -gate_logit(odds, sentence))
+        ranked = sorted(unlabelled, key=lambda sentence: -gate_logit(odds, sentence))
         sources.unlabelled.extend(ranked[: recipe.unlabelled_sentences])
     return sources
 
@@ -85,3 +82,16 @@ def for_teacher(sources: Sources, recipe: CounterfactualRecipe) -> list[str]:
     hard = negatives[: round(recipe.hard_negatives * len(negatives))]
     labelled = [*(example for example in examples if example.counterfactual), *hard, *sources.model_labelled]
     return [*(example.sentence for example in labelled), *sources.unlabelled]
+
+
+def _from_filings(recipe: CounterfactualRecipe, data_dir: Path | None) -> tuple[dict[str, list[Example]], list[str]]:
+    """The labelled sentences by split, and the unlabelled ones. Each is read only if the recipe has a use for it."""
+    if not (recipe.financial_sentences or recipe.unlabelled_sentences):
+        return {}, []
+    if not data_dir or not (folder := data_dir / "filings").is_dir():
+        logger.warning("Warning: there is no folder filings under --data-dir, so their sentences are left out.")
+        return {}, []
+    labelled = read_filing_sentences(folder)
+    if not (recipe.gate_recall or recipe.unlabelled_sentences):
+        return labelled, []
+    return labelled, unlabelled_sentences(folder, [*labelled["train"], *labelled["validation"]])
