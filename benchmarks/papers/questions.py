@@ -3,6 +3,7 @@
 from statistics import fmean
 
 import contrast
+import shares
 from intervals import difference, figure
 
 from hf_l2i.data import load_splits
@@ -42,6 +43,7 @@ def tables(data_dir, runs_dir):
         ["System", "Questions with one change", "Operator", "Target"],
         *([name, *_accuracies(found[name], gold)] for name in ("l2i-paper", "no-matching", "l2i-longer")),
     ]
+    yield shares.table(everything)
     yield contrast.table(hypothetical, runs_dir, (_STAGE, "tagop", "tagop-clo"))
 
 
